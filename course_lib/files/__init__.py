@@ -1,0 +1,1 @@
+"""Tables, World Bank layouts and the bundled data."""
