@@ -1,0 +1,25 @@
+"""Small pieces of what tables and data sets show to their reader."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+_TABLE = (
+    "<table><caption style='text-align:left'>{{ caption }}</caption>"
+    "{% if header %}<tr>{% for cell in header %}<th>{{ cell }}</th>{% endfor %}</tr>{% endif %}"
+    "{% for row in rows %}<tr><th style='text-align:left'>{{ row[0] }}</th>"
+    "{% for cell in row[1:] %}<td{% if not header %} style='text-align:left'{% endif %}>"
+    "{{ cell }}</td>{% endfor %}</tr>{% endfor %}</table>"
+)
+
+
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], caption: str) -> str:
+    """Return an HTML table in which every cell stays plain text."""
+    from jinja2 import Template
+
+    return Template(_TABLE, autoescape=True).render(header=header, rows=rows, caption=caption)
+
+
+def unknown_name(kind: str, name: str, known: Sequence[str]) -> str:
+    """Say that there is no such name, and suggest the nearest ones."""
+    close = get_close_matches(str(name), known, cutoff=0.5) or known[:8]
+    return f"There is no {kind} {name!r}. Try {', '.join(map(repr, close))}."
