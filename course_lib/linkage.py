@@ -1,0 +1,120 @@
+"""Single linkage: the hypersphere clusters for every radius at once, as a tree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.distance import euclidean_distance
+from course_lib.hyperspheres import Clusters
+from course_lib.search import Distance, Floats, Indices, Search
+from course_lib.search.display import preview
+from course_lib.search.graphs import join
+from course_lib.search.inputs import as_radius
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The n - 1 merges that turn n points into one cluster, lowest first.
+
+    Attributes
+    ----------
+    merges
+        SciPy's linkage matrix. Row m is ``[left, right, height, size]`` and forms cluster n + m;
+        numbers below n are single points.
+    edges
+        The minimum spanning tree. Row m is ``[i, j]``, the two points whose link causes merge m.
+        Its length is ``heights[m]``.
+    """
+
+    merges: Floats
+    edges: Indices
+
+    @property
+    def heights(self) -> Floats:
+        """The radius at which each merge happens."""
+        return self.merges[:, 2]
+
+    @property
+    def leaf_order(self) -> Indices:
+        """The points from left to right in a dendrogram, so that no branches cross."""
+        size = len(self.merges) + 1
+        children = self.merges[:, :2].astype(int).tolist()
+        leaves, waiting = [], [2 * size - 2]
+        while waiting:
+            node = waiting.pop()
+            if node < size:
+                leaves.append(node)
+            else:
+                waiting.extend(reversed(children[node - size]))
+        return np.array(leaves)
+
+    def cut(self, radius: float) -> Clusters:
+        """Keep the edges no longer than the radius. What holds together is a cluster."""
+        a, b = self.edges[self.heights <= as_radius(radius)].T
+        return Clusters.numbered(join(np.arange(len(self.edges) + 1), a, b))
+
+    def __repr__(self) -> str:
+        return f"Tree({len(self.edges) + 1} points, heights={preview(self.heights)})"
+
+
+def single_linkage(points: ArrayLike, *, distance: Distance = euclidean_distance) -> Tree:
+    """Keep merging the two nearest clusters, measured between their closest members.
+
+    A cluster's shortest link to the outside is sure to be used sooner or later. So in each
+    round every cluster takes its own, which at least halves their number (Borůvka's method).
+    Sorted by length, those links are the merges.
+
+    Parameters
+    ----------
+    points
+        One row for each point. A flat list is a set of points on a number line.
+    distance
+        Any symmetric function of two vectors, or "precomputed" for a matrix of distances.
+
+    Returns
+    -------
+    Tree
+        With ``merges``, ``edges``, ``heights``, ``leaf_order`` and ``cut(radius)``.
+
+    Examples
+    --------
+    >>> tree = single_linkage([0, 1, 3, 10])
+    >>> tree
+    Tree(4 points, heights=[1, 2, 7])
+    >>> tree.cut(2)
+    Clusters(count=2, failed=False, labels=[0, 0, 0, 1])
+    """
+    search = Search.mutual(points, distance)
+    everyone = cluster = np.arange(search.size)
+    links: set[tuple[float, int, int]] = set()  # Two clusters may well choose the same link.
+    while cluster.any():
+        lengths, others = search.nearest_outside(cluster)
+        a, b = np.minimum(everyone, others), np.maximum(everyone, others)
+        # Settling ties by index keeps equally long links from closing a loop.
+        order = np.lexsort((b, a, lengths))
+        best = order[np.unique(cluster[order], return_index=True)[1]]
+        links.update(zip(lengths[best].tolist(), a[best].tolist(), b[best].tolist(), strict=True))
+        cluster = join(cluster, a[best], b[best])
+    return _tree(sorted(links))
+
+
+def _tree(links: list[tuple[float, int, int]]) -> Tree:
+    """Replay the links from shortest to longest, and record the two clusters that each joins."""
+    parent = list(range(2 * len(links) + 1))
+    sizes = [1] * (len(links) + 1)
+
+    def top(node: int) -> int:
+        while parent[node] != node:
+            parent[node] = parent[parent[node]]  # Shorten the climb for next time.
+            node = parent[node]
+        return node
+
+    merges = []
+    for height, a, b in links:
+        left, right = sorted((top(a), top(b)))
+        parent[left] = parent[right] = len(sizes)
+        sizes.append(sizes[left] + sizes[right])
+        merges.append((left, right, height, sizes[-1]))
+    edges = np.array([link[1:] for link in links], dtype=np.intp)
+    return Tree(np.array(merges, dtype=float).reshape(-1, 4), edges.reshape(-1, 2))

@@ -1,0 +1,95 @@
+"""Find the nearest points: by searching when asked, or by sorting once beforehand."""
+
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from course_lib.distance import euclidean_distance
+from course_lib.search import Distance, Floats, Indices, Search
+from course_lib.search.display import preview
+from course_lib.search.inputs import as_count, as_row
+
+
+class Neighbors(NamedTuple):
+    """How far away the neighbors are, and which rows they are, nearest first."""
+
+    distances: Floats
+    indices: Indices
+
+    def __repr__(self) -> str:
+        return f"Neighbors(distances={preview(self.distances)}, indices={preview(self.indices)})"
+
+
+def nearest(
+    points: ArrayLike,
+    queries: ArrayLike | None = None,
+    k: int = 5,
+    *,
+    distance: Distance = euclidean_distance,
+) -> Neighbors:
+    """Find the k points nearest to each query.
+
+    The answer is what you would get by measuring to every point, sorting, and keeping the
+    first k. Of two points at the same distance, the one with the lower index comes first.
+
+    Parameters
+    ----------
+    points
+        One row for each point. A flat list is a set of points on a number line.
+    queries
+        The points to find neighbors for. By default, each of `points`, with itself left out.
+    k
+        How many neighbors. If there are fewer, you get them all.
+    distance
+        Any function of two vectors, or "precomputed" if the rows already hold distances.
+
+    Returns
+    -------
+    Neighbors
+        ``distances`` and ``indices``, each with one row for each query, even if there is only one.
+
+    Examples
+    --------
+    >>> points = [[0, 0], [3, 4], [10, 0]]
+    >>> nearest(points, [[3, 0]], k=2)
+    Neighbors(distances=[[3, 4]], indices=[[0, 1]])
+    >>> nearest(points, k=1).indices.tolist()
+    [[1], [0], [1]]
+    """
+    return Neighbors(*Search(points, distance, queries).nearest(as_count(k)))
+
+
+class NeighborTable:
+    """Every point's neighbors, sorted once, so that each later question is only a slice.
+
+    The price is memory: n points need n × (n - 1) entries. For many points, or for new ones,
+    use `nearest`.
+
+    Attributes
+    ----------
+    distances, indices
+        Read-only arrays. Row i lists all the other points, from nearest to farthest.
+
+    Examples
+    --------
+    >>> table = NeighborTable([[0, 0], [3, 4], [10, 0]])
+    >>> table.nearest(0, k=2)
+    Neighbors(distances=[5, 10], indices=[1, 2])
+    """
+
+    def __init__(self, points: ArrayLike, *, distance: Distance = euclidean_distance) -> None:
+        search = Search(points, distance)
+        self.distances, self.indices = search.nearest(k=search.size - 1)
+        # Answers are views of the table, so changing one would spoil later answers.
+        self.distances.flags.writeable = self.indices.flags.writeable = False
+
+    def nearest(self, i: int, k: int = 5) -> Neighbors:
+        """Return the k nearest neighbors of point i, without measuring or sorting anything."""
+        i, k = as_row(i, len(self), "i"), as_count(k)
+        return Neighbors(self.distances[i, :k], self.indices[i, :k])
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def __repr__(self) -> str:
+        return f"NeighborTable({len(self)} points, each with {len(self) - 1} sorted neighbors)"

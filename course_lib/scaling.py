@@ -1,0 +1,46 @@
+"""Put features with different units on one scale."""
+
+from typing import Any
+
+import numpy as np
+
+from course_lib.search import Floats
+from course_lib.search.columns import well_scaled
+from course_lib.search.inputs import as_numbers
+
+
+def z_scores(values: Any, reference: Any = None) -> Floats:
+    """Say how many standard deviations each value lies above or below the mean.
+
+    The mean and the sample deviation (dividing by n - 1) use only the values that are present.
+    Missing values score 0, and so does a column with one value or with no variation.
+
+    Parameters
+    ----------
+    values
+        One sequence, or a table whose columns are scored separately. None and NaN are missing.
+    reference
+        The data that supply the mean and deviation, such as a training set. By default, `values`.
+
+    Returns
+    -------
+    array
+        The scores, in the shape of `values`.
+
+    Examples
+    --------
+    >>> z_scores([None, 2, 4, 6]).tolist()
+    [0.0, -1.0, 0.0, 1.0]
+    >>> z_scores([10], reference=[2, 4, 6]).tolist()
+    [3.0]
+    """
+    table = as_numbers(values, "values", gaps=True)
+    sample = table if reference is None else as_numbers(reference, "reference", gaps=True)
+    shape = table.shape
+    table, sample = well_scaled(np.atleast_1d(table), np.atleast_1d(sample))
+
+    count = np.sum(~np.isnan(sample), axis=0)
+    mean = np.nansum(sample, axis=0) / np.maximum(count, 1)
+    deviation = np.sqrt(np.nansum((sample - mean) ** 2, axis=0) / np.maximum(count - 1, 1))
+    scores = (table - mean) / np.where(deviation > 0, deviation, np.nan)
+    return np.where(np.isnan(scores), 0.0, scores).reshape(shape)
