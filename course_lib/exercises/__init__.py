@@ -1,0 +1,18 @@
+"""Exercises: how students check them, and how authors write them."""
+
+from course_lib.exercises.compare import any_order, same_partition, same_value, within
+from course_lib.exercises.feedback import check, hint, progress
+from course_lib.exercises.lesson import Lesson
+from course_lib.exercises.verdict import Mistake
+
+__all__ = [
+    "Lesson",
+    "Mistake",
+    "any_order",
+    "check",
+    "hint",
+    "progress",
+    "same_partition",
+    "same_value",
+    "within",
+]

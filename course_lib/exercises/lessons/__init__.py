@@ -1,0 +1,1 @@
+"""One module for each lesson, named after the first word of its exercise ids."""

@@ -1,0 +1,79 @@
+"""Turn an exercise module's functions into the code of notebook cells."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+
+def as_stub(function: Callable[..., Any]) -> str:
+    """The function's first line and docstring, with nothing written yet."""
+    docstring, _ = _parts(function)
+    body = "    raise NotImplementedError  # Replace this line with your code."
+    return "\n".join([_heading(function, function.__name__), *docstring, body])
+
+
+def as_function(function: Callable[..., Any], dressed_as: Callable[..., Any]) -> str:
+    """The body of ``function``, under the name and docstring of ``dressed_as``."""
+    docstring, _ = _parts(dressed_as)
+    _, body = _parts(function)
+    return "\n".join([_heading(function, dressed_as.__name__), *docstring, *body])
+
+
+def as_assignment(function: Callable[[], Any]) -> str:
+    """The function's body, with its final ``return`` stored under the function's name."""
+    _, body = _parts(function)
+    steps, _, result = ("\n" + textwrap.dedent("\n".join(body))).rpartition("\nreturn ")
+    return f"{steps}\n{function.__name__} = {result}".strip()
+
+
+def is_unchanged(function: Any, source: str) -> bool:
+    """Whether ``function`` is what ``source`` defines, comments and spacing aside."""
+    constants = compile(source, "<starter>", "exec").co_consts
+    original = next(constant for constant in constants if isinstance(constant, CodeType))
+    return _essence(getattr(function, "__code__", None)) == _essence(original)
+
+
+def _essence(code: Any) -> Any:
+    if not isinstance(code, CodeType):
+        return repr(code)
+    return code.co_code, code.co_names, code.co_varnames, [_essence(c) for c in code.co_consts]
+
+
+def _definition(function: Callable[..., Any]) -> tuple[ast.FunctionDef, list[str]]:
+    source = textwrap.dedent(inspect.getsource(function))
+    definition = ast.parse(source).body[0]
+    if not isinstance(definition, ast.FunctionDef):
+        raise TypeError("Code that students will see must be written with def, not lambda.")
+    return definition, source.splitlines()
+
+
+def _heading(function: Callable[..., Any], name: str) -> str:
+    arguments = _definition(function)[0].args
+    for argument in [*arguments.args, *arguments.kwonlyargs]:
+        argument.annotation = None  # Annotations name types that the notebook has not imported.
+    return f"def {name}({ast.unparse(arguments)}):"
+
+
+def _parts(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
+    """The lines of the docstring, and those of the rest of the body."""
+    definition, lines = _definition(function)
+    first = definition.body[0]
+    start = first.lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    split = (first.end_lineno or start) if ast.get_docstring(definition) else start
+    return lines[start:split], [_without_annotation(line) for line in lines[split:]]
+
+
+def _without_annotation(line: str) -> str:
+    """Turn ``seen: set[int] = set()`` into ``seen = set()``."""
+    try:
+        statement = ast.parse(line.strip()).body[0]
+    except (SyntaxError, IndexError):
+        return line
+    if isinstance(statement, ast.AnnAssign) and statement.value:
+        return line.replace(f": {ast.unparse(statement.annotation)} =", " =", 1)
+    return line

@@ -1,0 +1,49 @@
+"""Figures to play with, which leave a still picture for readers who run nothing."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import ipywidgets
+
+from course_lib.plots.display import Picture
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def explore(
+    draw: Callable[..., Any], caption: str, alt: str, **choices: tuple[Iterable[Any], Any]
+) -> None:
+    """Show ``draw(**values)``, and draw it again whenever a control moves.
+
+    Each keyword gives an argument of ``draw`` as ``(options, first value)``. Numbers get a
+    slider, and text a menu. The first values make the still picture.
+    """
+    controls = {name: _control(name, *choice) for name, choice in choices.items()}
+
+    def picture() -> Picture:
+        return Picture(draw(**{name: control.value for name, control in controls.items()}))
+
+    still = picture()
+    image = ipywidgets.Image(value=still.png, width=still.width, tooltip=alt)
+
+    def redraw(_change: Any) -> None:
+        image.value = picture().png
+
+    for control in controls.values():
+        control.observe(redraw, names="value")
+    panel = ipywidgets.VBox([*controls.values(), image])
+    still.display(caption, alt, live={_WIDGET: panel._repr_mimebundle_()[_WIDGET]})
+
+
+def _control(name: str, options: Iterable[Any], first: Any) -> Any:
+    common = {
+        "options": list(options),
+        "value": first,
+        "description": name.replace("_", " "),
+        "style": {"description_width": "initial"},
+        "layout": {"width": "28em"},
+    }
+    if isinstance(first, str):
+        return ipywidgets.Dropdown(**common)
+    # Drawing every value passed during a drag would leave the picture trailing behind.
+    return ipywidgets.SelectionSlider(continuous_update=False, **common)

@@ -1,0 +1,135 @@
+"""The promises that each exercise of the course keeps, in the setting of its own notebook."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+import nbformat
+import pytest
+
+from course_lib.exercises.cells import exercise_cells, has_tag
+from course_lib.exercises.exercise import Application, Prediction
+from course_lib.exercises.functions import FunctionExercise
+from course_lib.exercises.handouts import shipped_notebooks
+from course_lib.exercises.lesson import find_lesson
+from course_lib.exercises.verdict import Status
+
+SEEDS = range(4)
+NOTEBOOKS = {path.stem: nbformat.read(path, as_version=4) for path in shipped_notebooks()}
+CELLS = {
+    exercise.id: (lesson, exercise, answer, check)
+    for lesson, notebook in NOTEBOOKS.items()
+    for exercise, answer, check in exercise_cells(notebook)
+}
+
+
+def each(*kinds):
+    found = [cells[1] for cells in CELLS.values() if isinstance(cells[1], kinds or object)]
+    return pytest.mark.parametrize("exercise", found, ids=lambda exercise: exercise.id)
+
+
+@cache
+def names_before_each_answer(lesson):
+    """What is defined above each exercise for a student who has answered nothing."""
+    names, snapshots = {"__name__": "__main__"}, {}
+    for cell in NOTEBOOKS[lesson].cells:
+        if has_tag(cell, "answer"):
+            snapshots[cell.id] = dict(names)
+        if cell.cell_type == "code" and not (has_tag(cell, "figure") or has_tag(cell, "check")):
+            exec(cell.source, names)
+    return snapshots
+
+
+def typed(exercise, code):
+    lesson, _, cell, _ = CELLS[exercise.id]
+    names = dict(names_before_each_answer(lesson)[cell.id])
+    exec(code, names)
+    return names[exercise.name]
+
+
+def student_answers(exercise):
+    return import_module(f"tests.exercises.answers.{exercise.id.partition('-')[0]}")
+
+
+@pytest.mark.parametrize("lesson", NOTEBOOKS)
+def test_notebook_holds_its_lessons_exercises_in_order(lesson):
+    in_notebook = [exercise.id for exercise, _, _ in exercise_cells(NOTEBOOKS[lesson])]
+    assert in_notebook == list(find_lesson(lesson).exercises)
+
+
+@each()
+def test_cells_match_the_exercise(exercise):
+    _, _, answer, check = CELLS[exercise.id]
+    assert re.fullmatch("[a-z]+(-[a-z]+)+", exercise.id)
+    assert answer.source == exercise.starter_code
+    assert check.source == f'check("{exercise.id}", {exercise.name})'
+    assert len(set(exercise.hints)) >= 2
+
+
+@each()
+def test_no_other_cell_uses_the_answers_name(exercise):
+    lesson, _, answer, check = CELLS[exercise.id]
+    for cell in NOTEBOOKS[lesson].cells:
+        if cell.cell_type == "code" and cell not in (answer, check):
+            assert not re.search(rf"(?<![\w.\"-]){exercise.name}\b", cell.source)
+
+
+@each()
+def test_starter_is_not_attempted(exercise):
+    assert exercise.judge(typed(exercise, exercise.starter_code)).status is Status.NOT_ATTEMPTED
+
+
+@each()
+def test_solution_and_other_right_answers_pass(exercise):
+    if isinstance(exercise, Prediction):
+        others = [f'{exercise.name} = " ({exercise.right.upper()}) "']
+    else:
+        others = student_answers(exercise).RIGHT[exercise.id]
+    assert others and exercise.solution_code not in others
+    for code in [exercise.solution_code, *others]:
+        answer = typed(exercise, code)
+        for seed in SEEDS:
+            verdict = exercise.judge(answer, seed)
+            assert verdict.status is Status.PASSED, (code, verdict)
+
+
+@each(Prediction)
+def test_each_wrong_option_has_its_own_reply(exercise):
+    replies = [exercise.judge(letter) for letter in exercise.wrong]
+    assert len({reply.message for reply in replies if reply.recognized}) == len(replies) >= 2
+
+
+@each(FunctionExercise, Application)
+def test_each_known_mistake_gets_its_own_message(exercise):
+    is_function = isinstance(exercise, FunctionExercise)
+    assert len({m.message for m in exercise.mistakes}) == len(exercise.mistakes) > is_function
+    for mistake in exercise.mistakes:
+        answer = mistake.compute if is_function else mistake.compute()
+        for seed in SEEDS if is_function else [0]:
+            assert exercise.judge(answer, seed).message == mistake.message
+
+
+@each(FunctionExercise)
+def test_mistakes_in_a_students_own_words_are_recognized(exercise):
+    wrong = student_answers(exercise).WRONG[exercise.id]
+    assert wrong
+    for code, phrase in wrong:
+        verdict = exercise.judge(typed(exercise, code))
+        assert verdict.status is Status.NOT_YET
+        assert phrase in verdict.message
+
+
+@each(FunctionExercise)
+def test_the_stored_solution_earns_nothing(exercise):
+    assert "hands the work" in exercise.judge(lambda *a, **k: exercise.solution(*a, **k)).message
+
+
+@each(FunctionExercise)
+def test_another_seed_brings_other_inputs(exercise):
+    from numpy.random import default_rng
+
+    def inputs(seed):
+        rng = default_rng(seed)
+        return repr([exercise.generate(rng) for _ in range(exercise.rounds)])
+
+    assert inputs(0) != inputs(1)
