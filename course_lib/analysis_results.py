@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from course_lib.files.views import html_table
+from course_lib.files.views import html_table, period
 
 if TYPE_CHECKING:
     from course_lib.analysis import Analysis
@@ -86,6 +86,4 @@ def _describe(analysis: "Analysis", code: str) -> str:
 
 def _period(analysis: "Analysis") -> str:
     years = analysis.dataset.years
-    if not years:
-        return ""
-    return f", data from {min(years)}" + (f"–{max(years)}" if len(years) > 1 else "")
+    return f", data from {period(years)}" if years else ""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.files.views import html_table, unknown_name
+from course_lib.files.views import html_table, some, unknown_name
 
 _SHOWN_ROWS = 5
 _SHOWN_COLUMNS = 8
@@ -72,9 +72,9 @@ class Table:
 
     def __repr__(self) -> str:
         gaps = int(np.isnan(self.values).sum())
-        text = f", text: {_some(list(self.text))}" if self.text else ""
+        text = f", text: {some(list(self.text))}" if self.text else ""
         shape = f"{len(self):,} rows × {len(self.columns):,} columns"
-        return f"<Table: {shape} ({_some(self.columns)}), gaps: {gaps:,}{text}>"
+        return f"<Table: {shape} ({some(self.columns)}), gaps: {gaps:,}{text}>"
 
     def _repr_html_(self) -> str:
         columns, text = self.columns[:_SHOWN_COLUMNS], list(self.text)[:_SHOWN_COLUMNS]
@@ -97,10 +97,6 @@ class Table:
         if column not in self.columns:
             raise KeyError(unknown_name("column", column, [*self.columns, *self.text]))
         return self.columns.index(column)
-
-
-def _some(headings: list[str]) -> str:
-    return ", ".join(headings[:4]) + (", …" if len(headings) > 4 else "")
 
 
 def read_table(path: str | PathLike[str], encoding: str | None = None) -> Table:

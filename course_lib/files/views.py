@@ -1,6 +1,6 @@
 """Small pieces of what tables and data sets show to their reader."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 _TABLE = (
@@ -23,3 +23,13 @@ def unknown_name(kind: str, name: str, known: Sequence[str]) -> str:
     """Say that there is no such name, and suggest the nearest ones."""
     close = get_close_matches(str(name), known, cutoff=0.5) or known[:8]
     return f"There is no {kind} {name!r}. Try {', '.join(map(repr, close))}."
+
+
+def some(items: Sequence[str], shown: int = 4) -> str:
+    """List the first few items."""
+    return ", ".join(items[:shown]) + (", …" if len(items) > shown else "")
+
+
+def period(years: Collection[int]) -> str:
+    """Write years as 2014, or as 2005–2014."""
+    return str(min(years)) + (f"–{max(years)}" if len(years) > 1 else "")
