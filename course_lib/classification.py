@@ -149,7 +149,8 @@ def _poll(votes: Indices, distances: Floats, weighted: bool) -> Indices:
     _, box = np.unique(rows[:, None] * (votes.max() + 1) + votes, return_inverse=True)
     support = np.bincount(box.ravel(), weights.ravel())[box].reshape(votes.shape)
     # argmax finds the first, and so the nearest, neighbor whose label has the most support.
-    return votes[rows, support.argmax(axis=1)]
+    leading = support >= support.max(axis=1, keepdims=True) * (1 - TIE)
+    return votes[rows, leading.argmax(axis=1)]
 
 
 def _closeness(distances: Floats) -> Floats:

@@ -123,4 +123,6 @@ def pairwise_distances(
     >>> pairwise_distances([[0, 0], [3, 4]], [[3, 0]], distance=manhattan_distance).tolist()
     [[3.0], [4.0]]
     """
-    return Search(points, distance, others, name="others").matrix()
+    if others is None:
+        return Search(points, distance).matrix()
+    return Search(others, distance, points, names=("others", "points")).matrix()

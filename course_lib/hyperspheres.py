@@ -95,7 +95,10 @@ def rings(
     [[1], [0, 2], [3]]
     """
     search, radius = Search.mutual(points, distance), as_radius(radius)
-    ring = np.array([as_row(start, search.size, "start")])
+    return _grow(search, radius, np.array([as_row(start, search.size, "start")]))
+
+
+def _grow(search: Search, radius: float, ring: Indices) -> Iterator[Indices]:
     unreached = np.ones(search.size, dtype=bool)
     while ring.size:
         unreached[ring] = False

@@ -6,7 +6,7 @@ import numpy as np
 
 from course_lib.search import Floats
 from course_lib.search.columns import well_scaled
-from course_lib.search.inputs import as_numbers
+from course_lib.search.inputs import as_numbers, require_same_order
 
 
 def z_scores(values: Any, reference: Any = None) -> Floats:
@@ -37,6 +37,10 @@ def z_scores(values: Any, reference: Any = None) -> Floats:
     table = as_numbers(values, "values", gaps=True)
     sample = table if reference is None else as_numbers(reference, "reference", gaps=True)
     shape = table.shape
+    require_same_order(values, reference, "values and reference")
+    width = sample.shape[1] if sample.ndim == 2 else 1
+    if (table.ndim == 2 or width > 1) and shape[-1:] != (width,):
+        raise ValueError("values and reference need the same columns.")
     table, sample = well_scaled(np.atleast_1d(table), np.atleast_1d(sample))
 
     count = np.sum(~np.isnan(sample), axis=0)

@@ -15,9 +15,13 @@ class Search:
     """Exact searches among checked points. Equal distances go to the lower index."""
 
     def __init__(
-        self, points: Any, distance: Distance, queries: Any = None, name: str = "queries"
+        self,
+        points: Any,
+        distance: Distance,
+        queries: Any = None,
+        names: tuple[str, str] = ("points", "queries"),
     ) -> None:
-        self.space = make_space(points, queries, distance, name)
+        self.space = make_space(points, queries, distance, names)
         self.size = len(self.space.points)
         self.leave_self_out = queries is None
 
@@ -35,13 +39,19 @@ class Search:
             yield block, self.space.between(block[:, None], columns[None])
 
     def matrix(self) -> Floats:
-        """Every distance, with a row for each point and a column for each query."""
+        """Every distance, with a row for each query and a column for each point."""
+        self._require_room(self.size)
         rows = np.arange(len(self.space.queries))
-        return np.vstack([block for _, block in self._blocks(rows, np.arange(self.size))]).T
+        return np.vstack([block for _, block in self._blocks(rows, np.arange(self.size))])
+
+    def _require_room(self, width: int) -> None:
+        if len(self.space.queries) * width > MAX_CELLS:
+            raise ValueError("That is too many distances to hold. Use nearest with a smaller k.")
 
     def nearest(self, k: int) -> tuple[Floats, Indices]:
         """The distances and indices of each query's k nearest points, or of all there are."""
         k = min(k, self.size - self.leave_self_out)
+        self._require_room(k)
         distances, indices = [], []
         for rows, block in self._blocks(np.arange(len(self.space.queries)), np.arange(self.size)):
             if self.leave_self_out:
@@ -64,5 +74,6 @@ class Search:
         distances, indices = np.empty(self.size), everyone.copy()
         for rows, block in self._blocks(everyone, everyone):
             block[cluster[rows, None] == cluster] = np.inf
-            distances[rows], indices[rows] = block.min(axis=1), block.argmin(axis=1)
+            indices[rows] = np.lexsort((cluster[rows, None] == cluster, block))[:, 0]
+            distances[rows] = block.min(axis=1)
         return distances, indices

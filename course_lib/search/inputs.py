@@ -1,6 +1,7 @@
 """Turn what users pass into clean arrays, or say what is wrong and where."""
 
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -84,6 +85,16 @@ def require_equal_lengths(rows: Any, name: str) -> None:
             )
 
 
+def require_same_order(first: Any, second: Any, names: str) -> None:
+    """Refuse two tables whose headings show that their columns are shuffled."""
+    left, right = (list(getattr(table, "columns", ())) for table in (first, second))
+    if left != right and set(left) == set(right):
+        raise ValueError(
+            f"{names} need their columns in the same order, but have {_show(left)} "
+            f"and {_show(right)}."
+        )
+
+
 def as_count(k: Any, name: str = "k") -> int:
     """Return a number of neighbors: whole, and at least 1."""
     if isinstance(k, bool) or not isinstance(k, Real):
@@ -165,7 +176,8 @@ def _without_objects(cells: NDArray[Any], source: Any, name: str) -> Floats:
     if cells.ndim == 1 and cells.dtype == object and np.ndim(cells[0]):  # A column of vectors.
         return _without_objects(as_cells(cells.tolist(), name), source, name)
     if cells.dtype == object and set(map(type, cells.flat)) <= {int, float, type(None)}:
-        return cells.astype(np.float64)
+        with suppress(OverflowError):  # The loop below finds the culprit.
+            return cells.astype(np.float64)
     numbers = np.full(cells.shape, np.nan)
     for position, cell in np.ndenumerate(cells):
         if isinstance(cell, str | bytes):
@@ -180,7 +192,11 @@ def _without_objects(cells: NDArray[Any], source: Any, name: str) -> Floats:
                 f"{_locate(source, name, position)} is {_show(cell)}, not a real number. "
                 "Convert it or leave it out."
             )
-        numbers[position] = float(cell)
+        try:
+            numbers[position] = float(cell)
+        except OverflowError:
+            where = _locate(source, name, position)
+            raise ValueError(f"{where} is too large for a float. Use larger units.") from None
     return numbers
 
 

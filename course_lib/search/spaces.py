@@ -10,6 +10,7 @@ from course_lib.search.inputs import Floats, Indices
 
 Distance = Callable[[Any, Any], float] | Literal["precomputed"]
 Measure = Callable[[Floats, Floats], Floats]
+Names = tuple[str, str]
 Function = TypeVar("Function", bound=Callable[..., float])
 
 ROUNDING = 1e-12  # How far below zero, or off symmetry, rounding may push a user's distances.
@@ -80,8 +81,8 @@ class Custom(Space):
 class Precomputed(Space):
     """A square matrix of distances. Each query is a row of distances to the points."""
 
-    def __init__(self, points: Any, queries: Any, name: str) -> None:
-        self.points = self.queries = _distances(points, "points")
+    def __init__(self, points: Any, queries: Any, names: Names) -> None:
+        self.points = self.queries = _distances(points, names[0])
         if self.points.shape[0] != self.points.shape[1]:
             raise ValueError(
                 'With distance="precomputed", points must be a square matrix of distances, '
@@ -95,7 +96,7 @@ class Precomputed(Space):
                 "distance 0 from itself. If these are similarities, turn them into distances."
             )
         if queries is not None:
-            self.queries = _matching(_distances(queries, name), self.points, name)
+            _, self.queries = _matching(self.points, _distances(queries, names[1]), names)
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         return self.queries[rows, columns]
@@ -114,10 +115,11 @@ class Precomputed(Space):
         self.points = self.queries = np.minimum(there, back)
 
 
-def make_space(points: Any, queries: Any, distance: Distance, name: str = "queries") -> Space:
-    """Check the arguments of a search. `name` is what the caller calls its queries."""
+def make_space(points: Any, queries: Any, distance: Distance, names: Names) -> Space:
+    """Check the arguments of a search. `names` is what the caller calls its points and queries."""
+    inputs.require_same_order(points, queries, " and ".join(names))
     if isinstance(distance, str) and distance == "precomputed":
-        return Precomputed(points, queries, name)
+        return Precomputed(points, queries, names)
     if not callable(distance):
         raise TypeError(
             "distance must be a function such as manhattan_distance, without quotes or "
@@ -125,16 +127,14 @@ def make_space(points: Any, queries: Any, distance: Distance, name: str = "queri
         )
     measure = next((fast for known, fast in _MEASURES.items() if known is distance), None)
     codes: dict[Any, int] = {}
-    table = _read(points, "points", measure, codes)
-    table = table if table.ndim == 2 or table.dtype == object else table.reshape(-1, 1)
-    asked = table
-    if queries is not None:
-        asked = _matching(_read(queries, name, measure, codes), table, name)
+    table = _read(points, names[0], measure, codes)
+    asked = table if queries is None else _read(queries, names[1], measure, codes)
+    table, asked = _matching(table, asked, names)
     if measure is None:
         return Custom(table, asked, distance)
     if measure is exact.cosine:
-        table = _directions(table, "points row {}")
-        asked = table if queries is None else _directions(asked, name + " row {}")
+        table = _directions(table, names[0] + " row {}")
+        asked = table if queries is None else _directions(asked, names[1] + " row {}")
     return Coordinates(table, asked, measure)
 
 
@@ -186,21 +186,25 @@ def _categories(values: Any, name: str, codes: dict[Any, int]) -> Floats:
     return np.array(numbered, dtype=np.float64)[places].reshape(cells.shape)
 
 
-def _matching(queries: np.ndarray, points: np.ndarray, name: str) -> np.ndarray:
-    """Shape queries like the points. A flat list is one query, unless points have one feature."""
+def _matching(
+    points: np.ndarray, queries: np.ndarray, names: Names
+) -> tuple[np.ndarray, np.ndarray]:
+    """Make both into tables. A flat list is a number line, or one point beside a wider table."""
     if object in (points.dtype, queries.dtype):
         if points.dtype != queries.dtype:
-            raise TypeError(f"points and {name} must both be strings, or both be numbers.")
-        return queries
-    width = points.shape[1]
-    if queries.ndim < 2:
-        queries = queries.reshape((-1, 1) if width == 1 else (1, -1))
-    if queries.shape[1] != width:
+            raise TypeError(f"{' and '.join(names)} must both be strings, or both be numbers.")
+        return points, queries
+    wide = any(table.ndim == 2 and table.shape[1] > 1 for table in (points, queries))
+    points, queries = (
+        table if table.ndim == 2 else table.reshape((1, -1) if wide else (-1, 1))
+        for table in (points, queries)
+    )
+    if queries.shape[1] != points.shape[1]:
         raise ValueError(
-            f"Each row of points has length {width}, but each row of {name} has length "
-            f"{queries.shape[1]}. Both need the same features, in the same order."
+            f"Each row of {names[0]} has length {points.shape[1]}, but each row of {names[1]} has "
+            f"length {queries.shape[1]}. Both need the same features, in the same order."
         )
-    return queries
+    return points, queries
 
 
 def _directions(points: Floats, where: str) -> Floats:
