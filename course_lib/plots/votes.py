@@ -1,0 +1,251 @@
+"""Figures about voting: one poll, the regions that many polls make, and labels that spread."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Circle
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
+
+from course_lib.neighbors import nearest
+from course_lib.plots import style
+from course_lib.plots.style import GRAY, INK, PALE, name_point
+
+Classifier = Callable[[np.ndarray], np.ndarray]  # Takes a row for each query; gives their labels.
+
+_STAR: dict[str, Any] = {"marker": "*", "s": 260, "color": INK, "edgecolor": "white", "zorder": 5}
+
+
+def unknown_among_known(
+    points: ArrayLike,
+    labels: ArrayLike,
+    query: Sequence[float],
+    features: Sequence[str],
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw labeled points, and a star for the one to be named."""
+    ax = style.axes(ax, (9, 3.7))
+    style.scatter_groups(ax, points, labels, alpha=0.85)
+    ax.scatter(query[0], query[1], label="unknown", **_STAR)
+    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
+    _legend_above(ax)
+    return ax
+
+
+def poll(
+    points: ArrayLike,
+    labels: ArrayLike,
+    query: Sequence[float],
+    features: Sequence[str],
+    k: int = 5,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a close-up of the query, with its k voters numbered from the nearest."""
+    ax = style.axes(ax, (7, 4.4))
+    xy, center = np.asarray(points), np.asarray(query)
+    reach, voters = _draw_poll(ax, xy, np.asarray(labels), center, k, size=70)
+    for rank, voter in enumerate(xy[voters], 1):
+        across, up = 13 * (voter - center) / np.hypot(*(voter - center))
+        name_point(ax, str(rank), voter, (up, -across), ha="center", va="center", weight="bold")
+    margins = np.outer([2.45, 1.45], [-reach, reach])
+    ax.set(xlim=center[0] + margins[0], ylim=center[1] + margins[1])
+    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
+    _legend_above(ax)
+    return ax
+
+
+def ballots(
+    votes: ArrayLike, weights: Mapping[str, ArrayLike], ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Pile up the same votes, nearest first, under each titled list of weights."""
+    row = style.panels(len(weights), ax, (9, 2.3))
+    names, boxes = np.unique(np.asarray(votes), return_inverse=True)
+    for panel, (title, sizes) in zip(row, weights.items(), strict=True):
+        totals = np.zeros(len(names))
+        for rank, (box, size) in enumerate(zip(boxes, np.asarray(sizes), strict=True), 1):
+            color = (style.PALETTE[box], 0.5)
+            bar = panel.barh(box, size, left=totals[box], color=[color], ec="white", lw=2)
+            panel.bar_label(bar, [f"voter {rank}"], label_type="center", size=9)
+            totals[box] += size
+        for box, total in enumerate(totals):
+            text = f"{total:.3g}" + (", wins" if total == totals.max() else "")
+            name_point(panel, text, (total, box), (4, 0), va="center", weight="bold")
+        panel.set_yticks(range(len(names)), names)
+        panel.set(title=title, xlabel="total support", xlim=(0, 1.36 * totals.max()))
+        panel.invert_yaxis()
+    return row
+
+
+def who_asks_whom(points: Mapping[str, Sequence[float]], ax: Axes | None = None) -> Axes:
+    """Draw an arrow from each named point to its nearest neighbor."""
+    ax = style.axes(ax, (6.4, 2.7))
+    xy = np.array(list(points.values()), dtype=float)
+    for name, start, other in zip(points, xy, nearest(xy, k=1).indices[:, 0], strict=True):
+        arrow = {"arrowstyle": "-|>", "color": style.BLUE, "lw": 1.6, "mutation_scale": 14}
+        bend = {"connectionstyle": "arc3,rad=0.25", "shrinkA": 12, "shrinkB": 12}
+        ax.annotate("", xy[other], start, arrowprops=arrow | bend)
+        ax.text(start[0], start[1], name, ha="center", va="center", weight="bold")
+    ax.scatter(xy[:, 0], xy[:, 1], s=420, facecolor="white", edgecolor=INK)
+    ax.set(xlabel="first feature", ylabel="second feature", aspect="equal", ymargin=0.3)
+    return ax
+
+
+def one_vote_to_regions(
+    points: ArrayLike,
+    labels: ArrayLike,
+    query: Sequence[float],
+    classifier: Classifier,
+    features: Sequence[str],
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw the plane around the query three times: with one poll, a grid of polls, and all."""
+    one, some, every = row = style.panels(3, ax, (9.6, 4.0))
+    xy, known, center = np.asarray(points), np.asarray(labels), np.asarray(query)
+    window = np.round(center)[:, None] + [-4.5, 4.5]
+    _draw_poll(one, xy, known, center, 5, size=20)
+    grid = _grid(window + np.array([0.5, -0.5]), (9, 9)).reshape(-1, 2)
+    style.scatter_groups(some, grid, classifier(grid), s=60)
+    fine = _grid(window, (90, 90))
+    _shade(every, fine, _poll_all(classifier, fine), known)
+    style.scatter_groups(every, xy, known, s=20)
+    titles = ["Hold one poll", "Hold 81, and mark the winners", "Hold a poll everywhere"]
+    for panel, title in zip(row, titles, strict=True):
+        panel.set(title=title, xlim=window[0], ylim=window[1], xlabel=features[0], aspect="equal")
+    one.set(ylabel=features[1])
+    _legend_below(one)
+    return row
+
+
+def regions(
+    points: ArrayLike,
+    labels: ArrayLike,
+    classifier: Classifier,
+    features: Sequence[str],
+    title: str,
+    ax: Axes | None = None,
+) -> Axes:
+    """Shade each place by the label that it would get. This is quick enough for a slider."""
+    xy = np.asarray(points)
+    window = _window(xy)
+    width, height = np.ptp(window, axis=1) * min([8.2, 3.8] / np.ptp(window, axis=1))
+    if ax is None:
+        figure = plt.figure(figsize=(width + 0.9, height + 0.95))
+        inches = np.array([0.7, 0.55, width, height])
+        ax = figure.add_axes(tuple(inches / np.tile(figure.get_size_inches(), 2)))
+    grid = _grid(window, (round(22 * width), round(22 * height)))
+    _shade(ax, grid, _poll_near_borders(classifier, grid, xy, np.asarray(labels)), labels)
+    style.scatter_groups(ax, xy, labels, s=18)
+    ax.set(xlim=window[0], ylim=window[1], xlabel=features[0], ylabel=features[1], aspect="equal")
+    ax.set_title(title, y=1)
+    _legend_above(ax)
+    return ax
+
+
+def rival_regions(
+    points: ArrayLike,
+    labels: ArrayLike,
+    classifiers: Mapping[str, Classifier],
+    features: Sequence[str],
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Shade the regions of each titled classifier, for features with different units."""
+    row = style.panels(len(classifiers), ax, (9, 4.3))
+    xy = np.asarray(points)
+    window = _window(xy)
+    grid = _grid(window, (80, 110))
+    for panel, (title, classifier) in zip(row, classifiers.items(), strict=True):
+        _shade(panel, grid, _poll_all(classifier, grid), labels)
+        style.scatter_groups(panel, xy, labels, s=18)
+        panel.set(title=title, xlim=window[0], ylim=window[1])
+        panel.set(xlabel=features[0], ylabel=features[1])
+    _legend_below(row[0])
+    return row
+
+
+def spreading(
+    points: ArrayLike,
+    given: Sequence[str | None],
+    voted: ArrayLike,
+    spread: ArrayLike,
+    k: int = 5,
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw a few given labels, the labels that a vote finds, and those that spread along links."""
+    row = style.panels(3, ax, (9.6, 2.8))
+    xy = np.asarray(points)
+    known = [i for i, label in enumerate(given) if label is not None]
+    links = [xy[[i, j]] for i, others in enumerate(nearest(xy, k=k).indices) for j in others]
+    row[0].scatter(xy[:, 0], xy[:, 1], s=12, color=GRAY, linewidths=0)
+    row[2].add_collection(LineCollection(links, color=GRAY, lw=0.5, zorder=0))
+    style.scatter_groups(row[1], xy, voted, s=16)
+    style.scatter_groups(row[2], xy, spread, s=16)
+    titles = [f"{len(known)} labels are known", "Ask the nearest of them", "Spread along links"]
+    for panel, title in zip(row, titles, strict=True):
+        marks = {"s": 110, "edgecolor": INK, "linewidths": 1.5}
+        style.scatter_groups(panel, xy[known], [str(given[i]) for i in known], **marks)
+        panel.set(title=title, xlabel="first feature", aspect="equal", ymargin=0.12)
+    row[0].set(ylabel="second feature")
+    _legend_below(row[0])
+    return row
+
+
+def _draw_poll(
+    ax: Axes, xy: np.ndarray, labels: np.ndarray, query: np.ndarray, k: int, size: float
+) -> tuple[float, np.ndarray]:
+    """Join the query to its voters, and return the distance to the last and all their rows."""
+    (distances,), (voters,) = nearest(xy, [query], k=k)
+    style.scatter_groups(ax, xy, labels, s=size)
+    ax.add_patch(Circle(tuple(query), distances[-1], fc=(PALE, 0.4), ec=GRAY, ls="--", zorder=0))
+    ax.add_collection(LineCollection([[query, end] for end in xy[voters]], color=INK, zorder=0.5))
+    ax.scatter(*query, **{**_STAR, "s": 4 * size + 40})
+    return distances[-1], voters
+
+
+def _window(xy: np.ndarray) -> np.ndarray:
+    margin = 0.05 * np.ptp(xy, axis=0)
+    return np.transpose([xy.min(axis=0) - margin, xy.max(axis=0) + margin])
+
+
+def _grid(window: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
+    sides = [np.linspace(low, high, n) for (low, high), n in zip(window, cells, strict=True)]
+    return np.stack(np.meshgrid(*sides), axis=-1)
+
+
+def _poll_near_borders(
+    classifier: Classifier, grid: np.ndarray, xy: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    """Poll one cell in nine, then those near a border or a point that may be an island."""
+    sparse = _poll_all(classifier, grid[::3, ::3])
+    winners = sparse.repeat(3, 0).repeat(3, 1)[: grid.shape[0], : grid.shape[1]]
+    marked = winners.copy()
+    marked[np.searchsorted(grid[:, 0, 1], xy[:, 1]), np.searchsorted(grid[0, :, 0], xy[:, 0])] = (
+        labels
+    )
+    around = sliding_window_view(np.pad(marked, 2, "edge"), (5, 5))
+    doubtful = (around != winners[..., None, None]).any(axis=(2, 3))
+    winners[doubtful] = classifier(grid[doubtful])
+    return winners
+
+
+def _poll_all(classifier: Classifier, grid: np.ndarray) -> np.ndarray:
+    return classifier(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+
+
+def _shade(ax: Axes, grid: np.ndarray, winners: np.ndarray, labels: ArrayLike) -> None:
+    for color, name in zip(style.PALETTE, np.unique(np.asarray(labels)), strict=False):
+        surface = (grid[..., 0], grid[..., 1], (winners == name).astype(float))
+        region = ax.contourf(*surface, levels=[0.5, 2], colors=[color], alpha=0.2, zorder=0)
+        region.set(edgecolor=INK, linewidth=0.6, antialiased=True)
+
+
+def _legend_above(ax: Axes) -> None:
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0, handletextpad=0)
+
+
+def _legend_below(ax: Any) -> None:
+    handles, names = ax.get_legend_handles_labels()
+    ax.figure.legend(handles, names, loc="outside lower center", ncols=4, handletextpad=0.2)

@@ -1,0 +1,43 @@
+"""Show that a lesson's results do not hang on a tie, by nudging its data and running it again."""
+
+import io
+from contextlib import redirect_stdout
+
+import nbformat
+import numpy as np
+
+from course_lib.exercises.cells import has_tag
+from course_lib.exercises.exercise import Application
+from course_lib.exercises.handouts import shipped_notebooks
+from course_lib.exercises.lesson import find_lesson
+from course_lib.files import bundled
+
+
+def run(lesson):
+    """Run the cells that teach, and return the names that they define and what they print."""
+    path = next(path for path in shipped_notebooks() if path.stem == lesson)
+    names = {}
+    with redirect_stdout(io.StringIO()) as printed:
+        for cell in nbformat.read(path, as_version=4).cells[:-1]:
+            skipped = any(has_tag(cell, tag) for tag in ("figure", "answer", "check"))
+            if cell.cell_type == "code" and not skipped:
+                exec(cell.source, names)
+    return names, printed.getvalue()
+
+
+def results(lesson):
+    """What the lesson prints, and the right and mistaken answers to its questions about data."""
+    questions = [e for e in find_lesson(lesson).exercises.values() if isinstance(e, Application)]
+    return run(lesson)[1], [(e.solution(), [m.compute() for m in e.mistakes]) for e in questions]
+
+
+def nudge(monkeypatch, loader, seed):
+    """Move each value of a bundled table by more than rounding could, to reshuffle its ties."""
+    load = getattr(bundled, loader)
+
+    def nudged():
+        table = load()
+        table.values += np.random.default_rng(seed).normal(0, 1e-9, table.values.shape)
+        return table
+
+    monkeypatch.setattr(bundled, loader, nudged)
