@@ -1,0 +1,248 @@
+"""Figures about single linkage: merges, spanning trees and dendrograms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from course_lib.linkage import Tree, single_linkage
+from course_lib.plots import style
+from course_lib.plots.spheres import (
+    circle_clusters,
+    cluster_styles,
+    counted,
+    frame,
+    grid,
+    mark_clusters,
+)
+from course_lib.plots.style import BLUE, GRAY, INK, PALE, RED, name_point
+
+_KILOMETERS = {"xlabel": "km east", "ylabel": "km north"}
+
+
+def dendrogram(
+    tree: Tree,
+    names: Sequence[str] | None = None,
+    radius: float | None = None,
+    sideways: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each merge as a bar at its height. With a radius, show the cut and its clusters."""
+    ax = style.axes(ax, (6.4, 3.6))
+    order, brackets = tree.leaf_order, _brackets(tree)
+    colors: Any = INK
+    if radius is not None:
+        colors = _link_colors(tree, radius, beyond=GRAY)
+        (ax.axvline if sideways else ax.axhline)(radius, color=INK, ls="--", lw=1.2)
+    lines = brackets[..., ::-1] if sideways else brackets
+    ax.add_collection(LineCollection(list(lines), colors=colors, lw=2 if names else 1))
+    if names and radius is not None:
+        feet = np.column_stack([np.argsort(order), np.zeros(len(order))])
+        mark_clusters(ax, feet[:, ::-1] if sideways else feet, tree.cut(radius).labels)
+
+    leaves, heights = (ax.yaxis, ax.xaxis) if sideways else (ax.xaxis, ax.yaxis)
+    shown = [names[i] for i in order] if names else []
+    leaves.set_ticks(range(len(shown)), shown)
+    leaves.set_tick_params(length=0, pad=7)
+    heights.set_label_text("radius")
+    ends = (-0.7, len(order) - 0.3)
+    reach = (0, max(1.06 * tree.heights.max(initial=0), 1.02 * (radius or 0)) or 1)
+    ax.set(xlim=reach if sideways else ends, ylim=ends[::-1] if sideways else reach)
+    ax.spines["left" if sideways else "bottom"].set_visible(False)
+    return ax
+
+
+def merge_steps(
+    points: ArrayLike, names: Sequence[str], ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Draw one map for each merge, with its new link picked out. No two links may be equal."""
+    xy, tree = np.asarray(points), single_linkage(points)
+    rows = (len(tree.edges) + 2) // 3
+    drawn = grid(rows, 3, ax, (8.8, 2.7 * rows))
+    for done, (panel, (a, b), height) in enumerate(
+        zip(drawn, tree.edges, tree.heights, strict=False)
+    ):
+        colors = _link_colors(tree, height, beyond=PALE)[: done + 1]
+        panel.plot(*xy[[a, b]].T, color=PALE, lw=11, solid_capstyle="round", zorder=1)
+        panel.add_collection(LineCollection(list(xy[tree.edges[: done + 1]]), colors=colors, lw=2))
+        mark_clusters(panel, xy, tree.cut(height).labels)
+        _name_points(panel, xy, names)
+        left = counted(len(xy) - done - 1, "cluster")
+        frame(panel, xy, 1.2, title=f"{names[a]}–{names[b]} at {height:.2f}: {left}", **_KILOMETERS)
+        panel.label_outer()
+    return drawn
+
+
+def with_heights(tree: Tree, names: Sequence[str], ax: Axes | None = None) -> Axes:
+    """Draw a small dendrogram, and write each merge's height on its bar."""
+    ax = dendrogram(tree, names, ax=ax)
+    for _, (left, height), (right, _), _ in _brackets(tree):
+        middle = ((left + right) / 2, height)
+        name_point(ax, f"{height:.2f}", middle, (0, -13), ha="center", color=BLUE, weight="bold")
+    return ax
+
+
+def one_cut(
+    points: ArrayLike, names: Sequence[str], radius: float, ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Show one radius in three ways: as circles, in the spanning tree and in the dendrogram."""
+    margins = {"left": 0.06, "right": 0.99, "bottom": 0.15, "top": 0.9, "wspace": 0.24}
+    circles, links, branches = row = grid(1, 3, ax, (9.6, 3.1), **margins)
+    xy, tree = np.asarray(points), single_linkage(points)
+    count, kept = circle_clusters(circles, xy, radius), tree.heights <= radius
+    colors, widths = _link_colors(tree, radius, beyond=GRAY), np.where(kept, 2, 1)
+    dashes = ["-" if keep else ":" for keep in kept]
+    links.add_collection(LineCollection(list(xy[tree.edges]), colors=colors, lw=widths, ls=dashes))
+    links.plot(*xy[tree.edges[~kept]].mean(axis=1).T, "x", color=INK, ms=8, mew=1.6)
+    mark_clusters(links, xy, tree.cut(radius).labels)
+    for panel in (circles, links):
+        _name_points(panel, xy, names)
+        frame(panel, xy, 3.7, anchor="N", **_KILOMETERS)
+    dendrogram(tree, names, radius, ax=branches)
+    titles = [
+        f"Circles: {counted(count, 'cluster')}",
+        f"Spanning tree: {counted(int(np.sum(~kept)), 'link')} cut",
+        f"Dendrogram: cut at {radius:g}",
+    ]
+    for panel, title in zip(row, titles, strict=True):
+        panel.set_title(title, y=1)
+    return row
+
+
+def two_orders(
+    tree: Tree,
+    names: Sequence[str],
+    radius: float,
+    swap: Sequence[int],
+    unit: str,
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw a dendrogram, and again with the two sides swapped in the merges numbered ``swap``."""
+    row, merges = style.panels(2, ax, (9.4, 3.9)), tree.merges.copy()
+    merges[swap, :2] = merges[swap, 1::-1]
+    versions = {"As drawn": tree, f"After {len(swap)} swaps": replace(tree, merges=merges)}
+    for panel, (title, version) in zip(row, versions.items(), strict=True):
+        dendrogram(version, names, radius, sideways=True, ax=panel)
+        panel.set(title=title, xlabel=f"radius, in {unit}")
+    return row
+
+
+def cut_into(
+    samples: Mapping[str, ArrayLike], count: int, ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Draw titled points above their dendrograms, each cut in the gap that leaves ``count``."""
+    drawn = grid(2, len(samples), ax, (7.6, 6))
+    trees = [single_linkage(points) for points in samples.values()]
+    everything = np.vstack([np.asarray(points) for points in samples.values()])
+    for column, ((title, points), tree) in enumerate(zip(samples.items(), trees, strict=True)):
+        above, below = drawn[column :: len(samples)]
+        low, high = tree.heights[[-count, 1 - count]]
+        mark_clusters(above, points, tree.cut(low).labels, size=5)
+        frame(above, everything, 0.6, title=title, xlabel="feature 1", ylabel="feature 2")
+        dendrogram(tree, radius=(low + high) / 2, ax=below)
+        below.axhspan(low, high, color=PALE, alpha=0.5, lw=0)
+        tallest = max(other.heights[-1] for other in trees)
+        below.set(title=f"The cut lies in a gap of {high - low:.2f}", ylim=(0, 1.06 * tallest))
+    return drawn
+
+
+def chaining(
+    points: ArrayLike, bridge: ArrayLike, radius: float, ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Draw the clusters of the points, without and with a few more that bridge them."""
+    row, extra = style.panels(2, ax, (9, 2.4)), np.asarray(bridge)
+    versions = {
+        "Before": np.asarray(points),
+        f"{len(extra)} more points": np.vstack([points, extra]),
+    }
+    for panel, (title, xy) in zip(row, versions.items(), strict=True):
+        tree = single_linkage(xy)
+        clusters, kept = tree.cut(radius), tree.edges[tree.heights <= radius]
+        panel.add_collection(LineCollection(list(xy[kept]), color=GRAY, lw=1))
+        mark_clusters(panel, xy, clusters.labels, size=5)
+        title = f"{title}: {counted(clusters.count, 'cluster')}"
+        frame(panel, xy, 0.6, title=title, xlabel="feature 1", ylabel="feature 2")
+    row[1].plot(*extra.T, "o", ms=12, mfc="none", mec=RED, mew=1.5)
+    return row
+
+
+def rivals(
+    samples: Mapping[str, ArrayLike],
+    labels: Mapping[str, Sequence[ArrayLike]],
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw a row for each sample and a column for each method's labels of it."""
+    margins = {"left": 0.04, "right": 0.99, "bottom": 0.02, "top": 0.92, "wspace": 0.06}
+    spans = np.array([np.ptp(points, axis=0) for points in samples.values()])
+    tall = np.maximum(spans[:, 1] / spans[:, 0], 0.6)
+    size = (2.3 * len(labels), 2.3 * tall.sum())
+    drawn = grid(len(samples), len(labels), ax, size, height_ratios=tall, hspace=0.06, **margins)
+    for row, (name, points) in enumerate(samples.items()):
+        for column, (method, found) in enumerate(labels.items()):
+            panel = drawn[row * len(labels) + column]
+            mark_clusters(panel, points, found[row], size=4)
+            panel.set(title="" if row else method, ylabel="" if column else name)
+            panel.set(xticks=[], yticks=[], aspect="equal", adjustable="datalim")
+            panel.spines[:].set(visible=True, color=PALE)
+    return drawn
+
+
+def with_kinds(tree: Tree, kinds: Sequence[str], ax: Sequence[Axes] | None = None) -> list[Axes]:
+    """Draw a dendrogram above a row for each known kind. Triangles mark merges at height 0."""
+    margins = {"left": 0.12, "right": 0.99, "bottom": 0.07, "top": 0.98, "hspace": 0.04}
+    above, below = drawn = grid(2, 1, ax, (9.4, 5.4), height_ratios=[2, 1], **margins)
+    dendrogram(tree, ax=above)
+    twins = _brackets(tree)[tree.heights == 0].mean(axis=1)
+    above.plot(*twins.T, "^", color=RED, ms=6, clip_on=False, zorder=3)
+    in_order = np.asarray(kinds)[tree.leaf_order]
+    rows = list(dict.fromkeys(in_order.tolist()))
+    for row, kind in enumerate(rows):
+        below.axhline(row, color=PALE, lw=0.8, zorder=0)
+        below.barh(
+            row,
+            1,
+            0.75,
+            np.flatnonzero(in_order == kind) - 0.5,
+            color=style.group_style(row)["color"],
+        )
+    below.set_yticks(range(len(rows)), rows)
+    below.set(xlim=above.get_xlim(), ylim=(len(rows) - 0.5, -0.5), xticks=[])
+    below.set_xlabel(f"{len(in_order)} samples, in the order of the leaves")
+    below.tick_params(length=0)
+    below.spines[:].set_visible(False)
+    return drawn
+
+
+def _brackets(tree: Tree) -> np.ndarray:
+    """The four corners of each merge, as (place among the leaves, height).
+
+    A merge comes after both of its children, so one pass places them all. Recursion would
+    overflow on the long chains that single linkage makes.
+    """
+    tops = [(float(place), 0.0) for place in np.argsort(tree.leaf_order)]
+    brackets = []
+    for left, right, height, _ in tree.merges:
+        a, b = tops[int(left)], tops[int(right)]
+        brackets.append([a, (a[0], height), (b[0], height), b])
+        tops.append(((a[0] + b[0]) / 2, height))
+    return np.reshape(brackets, (-1, 4, 2))
+
+
+def _link_colors(tree: Tree, radius: float, beyond: str) -> list[str]:
+    labels = tree.cut(radius).labels
+    styles = cluster_styles(labels)
+    return [
+        styles[labels[a]]["color"] if height <= radius else beyond
+        for (a, _), height in zip(tree.edges, tree.heights, strict=True)
+    ]
+
+
+def _name_points(ax: Axes, xy: np.ndarray, names: Sequence[str]) -> None:
+    """Write each name on the side that faces away from the middle of the map."""
+    for name, point, away in zip(names, xy, xy - xy.mean(axis=0), strict=True):
+        offset = 11 * away / np.hypot(*away)
+        ax.annotate(name, point, offset, textcoords="offset points", ha="center", va="center")
