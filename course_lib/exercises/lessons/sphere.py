@@ -22,7 +22,7 @@ lesson = Lesson("06_hyperspheres", "Do groups appear without labels?")
 Points = Sequence[Sequence[float]]
 Test = Callable[[float, float], bool]
 
-_CLUSTERERS = [hypersphere_clusters, single_linkage]
+_CLUSTERERS = [hypersphere_clusters, rings, single_linkage]
 _ON_THE_CIRCLE = "A point exactly on the circle is left out. It counts as inside."
 
 
@@ -68,7 +68,7 @@ def _cut_at_gaps(values: Sequence[float], step: float, wide: Test = operator.gt)
     "sphere-line",
     examples=[([9, 1, 3, 5], 2), ([7], 1), ([4, 4, -1], 0), ([1, 2, 3], 5)],
     generate=lambda rng: (rng.integers(0, 25, 7).tolist(), int(rng.integers(2, 5))),
-    forbid=[*_CLUSTERERS, rings],
+    forbid=_CLUSTERERS,
     mistakes=[
         Mistake(
             "This walks through the values as they came. Neighbors in the list are neighbors on "
@@ -144,7 +144,7 @@ def _caught(points: Points, center: int, radius: float, inside: Test = operator.
     ],
     generate=lambda rng: (_trails(rng), int(rng.integers(7)), float(rng.choice([2.5, 4.8]))),
     same=any_order,
-    forbid=[*_CLUSTERERS, rings],
+    forbid=_CLUSTERERS,
     mistakes=[
         Mistake(_ON_THE_CIRCLE, lambda p, c, r: _caught(p, c, r, operator.lt)),
         Mistake(
@@ -216,7 +216,7 @@ _SHUFFLED_ROW = [(6, 0), (0, 0), (4, 0), (20, 0), (2, 0)]
     generate=lambda rng: (_trails(rng), int(rng.integers(7)), 2.5),
     rounds=10,
     same=any_order,
-    forbid=[*_CLUSTERERS, rings],
+    forbid=_CLUSTERERS,
     mistakes=[
         Mistake("This is the first circle alone. Each point in it needs a circle too.", _caught),
         Mistake(
