@@ -1,0 +1,662 @@
+"""Exercises for 11_presorted_knn."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from course_lib import dataset as datasets
+from course_lib.analysis import Analysis
+from course_lib.exercises import Lesson, Mistake, same_value, within
+from course_lib.files import bundled
+from course_lib.neighbors import NeighborTable
+from course_lib.vector import Vector
+
+lesson = Lesson("11_presorted_knn", "When does sorting once pay?")
+
+Scores = dict[str, dict[str, float]]
+Units = dict[str, Vector]
+Row = tuple[tuple[float, str], ...]
+
+_FINISHED = [Analysis, NeighborTable]
+_TOWNS = {
+    "A": ("Ash", "North"),
+    "B": ("Birch", "North"),
+    "C": ("Cedar", "South"),
+    "D": ("Dale", "South"),
+    "E": ("Elm", "East"),
+}
+
+
+class MyAnalysis:
+    """The notebook's class, with working copies of the methods that `build` calls."""
+
+    variables: list[str]
+    U: Units
+    E: dict[str, Row]
+
+    def __init__(self, dataset: Any, **attributes: Any) -> None:
+        self.dataset = dataset
+        vars(self).update(attributes)
+
+    def choose_variables(self, j: int) -> list[str]:
+        return choose_variables(self, j)
+
+    def unit_vectors(self) -> Units:
+        return unit_vectors(self)
+
+    def sort_neighbors(self) -> dict[str, Row]:
+        return sort_neighbors(self)
+
+
+def _dataset(codes: Iterable[str], V: Scores) -> SimpleNamespace:
+    counts = {variable: len(scores) for variable, scores in V.items()}
+    return SimpleNamespace(C={code: _TOWNS[code] for code in codes}, V=V, P=counts)
+
+
+def _shuffled(rng: np.random.Generator, letters: str) -> list[str]:
+    return rng.permutation(list(letters)).tolist()
+
+
+def _counts(rng: np.random.Generator) -> tuple:
+    counts = dict(zip(_shuffled(rng, "uvwxyz"), rng.integers(1, 5, 6).tolist()))
+    return counts, int(rng.integers(2, 6))
+
+
+def _on_counts(method: Callable[..., list[str]], P: dict[str, int], j: int) -> list[str]:
+    # V and D have the same keys as P, so an answer may start from any of the three.
+    V = {variable: dict.fromkeys(list(_TOWNS)[:count], 1.0) for variable, count in P.items()}
+    dataset = _dataset(_TOWNS, V)
+    dataset.D = dict.fromkeys(P, ("", "", ""))
+    return method(MyAnalysis(dataset), j)
+
+
+def _by_count(self: MyAnalysis) -> list[tuple[int, str]]:
+    return sorted((count, variable) for variable, count in self.dataset.P.items())
+
+
+@lesson.write(
+    "presort-variables",
+    examples=[({"x": 2, "y": 4, "z": 3}, 2), ({"y": 3, "z": 3, "x": 3}, 2), ({"x": 1, "y": 2}, 5)],
+    generate=_counts,
+    run=_on_counts,
+    describe=lambda P, j: f"choose_variables(self, {j}) with self.dataset.P = {P}",
+    forbid=_FINISHED,
+    mistakes=[
+        Mistake(
+            "These are the variables that the fewest countries have. `sorted` starts small.",
+            lambda self, j: [variable for _, variable in _by_count(self)][:j],
+        ),
+        Mistake(
+            "This sorts the codes themselves. Sort them by their counts.",
+            lambda self, j: sorted(self.dataset.P)[:j],
+        ),
+        Mistake(
+            "Tied variables stay in the dictionary's order here, so reordering the file would "
+            "change the neighbors. The key needs a tie-breaker.",
+            lambda self, j: sorted(self.dataset.P, key=lambda v: -self.dataset.P[v])[:j],
+        ),
+        Mistake(
+            "Reversing the whole sort also reverses the alphabet among ties. "
+            "Only the counts should run backward.",
+            lambda self, j: [variable for _, variable in _by_count(self)][::-1][:j],
+        ),
+        Mistake(
+            "These are the right variables, each with its count. Return the codes alone.",
+            lambda self, j: sorted(self.dataset.P.items(), key=lambda p: (-p[1], p[0]))[:j],
+        ),
+    ],
+    hints=[
+        "You ranked words this way in lesson 5. Here the counts are in `self.dataset.P`.",
+        "Sort the codes with a key that returns a tuple: minus the count, then the code.",
+    ],
+    explanation="The best-covered variables leave the fewest gaps to fill. "
+    "Notice that the rule never asks what a variable measures.",
+)
+def choose_variables(self: MyAnalysis, j: int) -> list[str]:
+    """Return the codes of the j variables that the most countries have."""
+    counts = self.dataset.P
+    return sorted(counts, key=lambda variable: (-counts[variable], variable))[:j]
+
+
+def _scores(rng: np.random.Generator) -> Scores:
+    """Three variables with gaps, none of them measured in Elm."""
+    return {
+        variable: {
+            code: round(float(rng.choice([-1, 1]) * rng.uniform(0.2, 2)), 2)
+            for code in sorted(_shuffled(rng, "ABCD")[: rng.integers(3, 5)])
+        }
+        for variable in _shuffled(rng, "xyz")
+    }
+
+
+def _same_vectors(got: Any, expected: Any) -> bool:
+    return same_value(got, expected) and all(
+        isinstance(got[code], Vector) == isinstance(expected[code], Vector) for code in expected
+    )
+
+
+def _filled(self: MyAnalysis, variables: Iterable[str] = ()) -> Units:
+    columns = [self.dataset.V[variable] for variable in variables or self.variables]
+    return {code: Vector([z.get(code, 0) for z in columns]) for code in self.dataset.C}
+
+
+def _with_direction(vectors: Units) -> Units:
+    return {code: vector for code, vector in vectors.items() if any(vector)}
+
+
+def _normalized(vectors: Units) -> Units:
+    for vector in vectors.values():
+        vector.normalize()
+    return vectors
+
+
+def _units(self: MyAnalysis, variables: Iterable[str] = ()) -> Units:
+    return _normalized(_with_direction(_filled(self, variables)))
+
+
+def _gaps_skipped(self: MyAnalysis) -> Units:
+    columns = [self.dataset.V[variable] for variable in self.variables]
+    rows = {code: [z[code] for z in columns if code in z] for code in self.dataset.C}
+    return _normalized({code: Vector(row) for code, row in rows.items() if any(row)})
+
+
+@lesson.write(
+    "presort-vectors",
+    examples=[
+        ("AB", {"x": {"A": 3, "B": -2}, "y": {"A": 4}}, ["x", "y"]),
+        ("ABC", {"x": {"A": 1, "B": 0}, "y": {"A": -1, "B": 0}}, ["x", "y"]),
+        ("AB", {"x": {"A": 3, "B": 1}, "y": {"A": 9}, "z": {"A": 4, "B": -1}}, ["z", "x"]),
+    ],
+    generate=lambda rng: ("ABCDE", _scores(rng), _shuffled(rng, "xyz")[:2]),
+    run=lambda method, codes, V, chosen: method(MyAnalysis(_dataset(codes, V), variables=chosen)),
+    describe=lambda codes, V, chosen: (
+        f"countries {', '.join(codes)}; self.variables = {chosen}; self.dataset.V = {V}"
+    ),
+    same=_same_vectors,
+    forbid=_FINISHED,
+    mistakes=[
+        Mistake(
+            "These are the Z scores, still at their own sizes. Each vector needs normalizing.",
+            lambda self: _with_direction(_filled(self)),
+        ),
+        Mistake(
+            "`normalize` changes the vector and returns None. Call it, then store the vector.",
+            lambda self: dict.fromkeys(_units(self)),
+        ),
+        Mistake(
+            "A country with only zeros has no direction. Leave it out before normalizing.",
+            lambda self: _normalized(_filled(self)),
+        ),
+        Mistake(
+            "A vector of zeros is not a unit vector. That country should not be in U at all.",
+            lambda self: _filled(self) | _units(self),
+        ),
+        Mistake(
+            "Skipping a gap shortens the vector, and the later components slide into the wrong "
+            "places. A gap needs a 0.",
+            _gaps_skipped,
+        ),
+        Mistake(
+            "V has no entry where there is a gap, so square brackets fail there. "
+            "A dictionary's `get` can supply the 0.",
+            lambda self: [[self.dataset.V[v][c] for v in self.variables] for c in self.dataset.C],
+        ),
+        Mistake(
+            "This uses every variable in V. Use only those in `self.variables`, in that order.",
+            lambda self: _units(self, self.dataset.V),
+        ),
+        Mistake(
+            "The numbers are right. Store each country's as a `Vector`, which has `edistance`.",
+            lambda self: {code: list(vector) for code, vector in _units(self).items()},
+        ),
+    ],
+    hints=[
+        "Loop over `self.dataset.C`. For one country, first build the plain list of its scores.",
+        "`self.dataset.V[variable].get(code, 0)` is one component. Make a `Vector` of the list, "
+        "and normalize and store it only if its magnitude is above 0.",
+    ],
+    explanation="V is arranged by variable and U by country, so this turns the table on its side. "
+    "Every vector has the same j components in the same order, which makes them comparable.",
+)
+def unit_vectors(self: MyAnalysis) -> Units:
+    """Return {country code: unit Vector of its Z scores}."""
+    units = {}
+    for code in self.dataset.C:
+        vector = Vector([self.dataset.V[variable].get(code, 0) for variable in self.variables])
+        if vector.magnitude() > 0:
+            vector.normalize()
+            units[code] = vector
+    return units
+
+
+def _units_with_twins(rng: np.random.Generator) -> tuple:
+    vectors = [Vector(math.cos(angle), math.sin(angle)) for angle in rng.uniform(0, 6, 3)]
+    return (dict(zip(_shuffled(rng, "ABCD"), [*vectors, vectors[0]])),)
+
+
+def _each_row(change: Callable[[str, list], Iterable]) -> Callable[[MyAnalysis], dict]:
+    """Make a method that applies ``change`` to each code and its unsorted pairs with everyone."""
+
+    def mistaken(self: MyAnalysis) -> dict:
+        points = {code: tuple(vector) for code, vector in self.U.items()}
+        return {
+            code: tuple(change(code, [(math.dist(u, v), other) for other, v in points.items()]))
+            for code, u in points.items()
+        }
+
+    return mistaken
+
+
+def _others(code: str, pairs: list[tuple[float, str]]) -> list[tuple[float, str]]:
+    return [pair for pair in pairs if pair[1] != code]
+
+
+@lesson.write(
+    "presort-table",
+    examples=[
+        ({"A": Vector(1, 0), "B": Vector(-1, 0), "C": Vector(0.6, 0.8)},),
+        ({"A": Vector(1, 0), "B": Vector(1, 0)},),
+        ({"C": Vector(0, 1), "B": Vector(0, -1), "A": Vector(1, 0)},),
+    ],
+    generate=_units_with_twins,
+    rounds=6,
+    run=lambda method, U: method(MyAnalysis(_dataset(_TOWNS, {}), U=U)),
+    describe=lambda U: f"self.U = {U}",
+    same=within(1e-7),
+    forbid=_FINISHED,
+    mistakes=[
+        Mistake(
+            "Each country is in its own row. It is not its own neighbor.",
+            _each_row(lambda code, pairs: sorted(pairs)),
+        ),
+        Mistake(
+            "This drops the first entry and trusts it to be the country itself. "
+            "A twin at distance 0 can come first. Leave the country out by its code.",
+            _each_row(lambda code, pairs: sorted(pairs)[1:]),
+        ),
+        Mistake(
+            "Dropping every distance of 0 also drops a twin, which is the best neighbor of all. "
+            "Leave the country out by its code.",
+            _each_row(lambda code, pairs: sorted(pair for pair in pairs if pair[0] > 0)),
+        ),
+        Mistake("The pairs are right, but the rows are not sorted.", _each_row(_others)),
+        Mistake(
+            "Equal distances stay in the order of U here. Sort the whole pairs, with no key, "
+            "and the code breaks the tie.",
+            _each_row(lambda code, pairs: sorted(_others(code, pairs), key=lambda p: p[0])),
+        ),
+        Mistake(
+            "With the code first in each pair, the row sorts by the alphabet. "
+            "Put the distance first.",
+            _each_row(lambda code, pairs: sorted(p[::-1] for p in _others(code, pairs))),
+        ),
+        Mistake(
+            "These are squared distances. The order is right, but E holds the distances.",
+            _each_row(lambda code, pairs: sorted((d**2, c) for d, c in _others(code, pairs))),
+        ),
+    ],
+    hints=[
+        "Use two loops over `self.U`: the outer one picks a row, and the inner one fills it.",
+        "Collect `(distance, other)` whenever `other != code`. Tuples sort by their first item "
+        "and then by their second, so `sorted` needs no key.",
+    ],
+    explanation="With the distance first and the code second, one plain sort settles both the "
+    "order and the ties. A tuple cannot be changed, so no later question can spoil a row.",
+)
+def sort_neighbors(self: MyAnalysis) -> dict[str, Row]:
+    """Return {country code: tuple of (distance, other code), nearest first}."""
+    table = {}
+    for code, vector in self.U.items():
+        pairs = [(vector.edistance(self.U[other]), other) for other in self.U if other != code]
+        table[code] = tuple(sorted(pairs))
+    return table
+
+
+class _AlreadySorted(float):
+    """A distance that objects to being ranked against another, which gives away a second sort."""
+
+    def __lt__(self, other: float) -> bool:
+        if isinstance(other, _AlreadySorted):
+            raise RuntimeError("two distances were compared")
+        return float(self) < other
+
+
+def _question(rng: np.random.Generator) -> tuple:
+    target, *others = _shuffled(rng, "ABCDE")
+    distances = np.sort(rng.choice(np.arange(1, 20), len(others), replace=False)) / 10
+    return target, tuple(zip(distances.tolist(), others)), int(rng.integers(1, 4))
+
+
+def _on_row(method: Callable[..., list], target: str, row: Row, k: int) -> list:
+    E = {target: tuple((_AlreadySorted(distance), other) for distance, other in row)}
+    return method(MyAnalysis(_dataset(_TOWNS, {}), E=E), target, k)
+
+
+def _named(self: MyAnalysis, pairs: Iterable[tuple[float, str]]) -> list[tuple]:
+    return [(distance, code, *self.dataset.C[code]) for distance, code in pairs]
+
+
+@lesson.write(
+    "presort-knn",
+    examples=[
+        ("A", ((0.5, "C"), (1.2, "B")), 1),
+        ("B", ((0.0, "D"), (0.3, "A"), (0.9, "C")), 2),
+        ("A", ((0.5, "C"), (1.2, "B")), 5),
+    ],
+    generate=_question,
+    run=_on_row,
+    describe=lambda target, row, k: f"KNN(self, {target!r}, {k}) with self.E[{target!r}] = {row}",
+    forbid=_FINISHED,
+    mistakes=[
+        Mistake(
+            "This sorts the row again, which is the very work that E exists to save.",
+            lambda self, target, k: _named(self, sorted(self.E[target])[:k]),
+        ),
+        Mistake(
+            "This skips the nearest neighbor. The target was never in its own row.",
+            lambda self, target, k: _named(self, self.E[target][1 : k + 1]),
+        ),
+        Mistake(
+            "These are the right neighbors. Each still needs its name and region.",
+            lambda self, target, k: self.E[target][:k],
+        ),
+        Mistake(
+            "The name and region are in a tuple of their own. Make one flat tuple of four items.",
+            lambda self, target, k: [(d, c, self.dataset.C[c]) for d, c in self.E[target][:k]],
+        ),
+        Mistake(
+            "Every neighbor has the target's name and region. Look up the neighbor's code.",
+            lambda self, t, k: [(d, c, *self.dataset.C[t]) for d, c in self.E[t][:k]],
+        ),
+        Mistake(
+            "Counting up to k runs off the end of a short row. A slice stops by itself.",
+            lambda self, target, k: _named(self, [self.E[target][i] for i in range(k)]),
+        ),
+    ],
+    hints=[
+        "The target's row is already in order. Which part of it do you need?",
+        "Loop over a slice of `self.E[target]`. `name, region = self.dataset.C[code]` "
+        "gives the other two items.",
+    ],
+    explanation="A question now costs one look-up and k short steps, "
+    "whether there are 200 countries or 2,000.",
+)
+def KNN(self: MyAnalysis, target: str, k: int = 5) -> list[tuple[float, str, str, str]]:
+    """Return the target's k nearest neighbors, each as (distance, code, name, region)."""
+    neighbors = []
+    for distance, code in self.E[target][:k]:
+        name, region = self.dataset.C[code]
+        neighbors.append((distance, code, name, region))
+    return neighbors
+
+
+lesson.predict(
+    "presort-copies",
+    name="copies_effect",
+    right="c",
+    wrong={
+        "a": "Z scores treat each column by itself. They do not share a weight out among copies.",
+        "b": "The formula cannot tell that two components say the same thing. "
+        "It adds a squared gap for each.",
+        "d": "The gaps are squared one at a time and then added, not added and then squared.",
+    },
+    hints=[
+        "The squared distance adds one squared gap for each column.",
+        "How many of the five columns show this gap of 1?",
+    ],
+    explanation="Copies add weight and no information. These five variables hold about two "
+    "facts, and many unlike countries agree on two facts.",
+)
+
+lesson.predict(
+    "presort-payoff",
+    name="payoff_point",
+    right="b",
+    wrong={
+        "a": "The first answer is quick, but only because of work done before it. Count that too.",
+        "c": "That is the number of comparisons in one row. How many rows had to be sorted?",
+        "d": "That is about the number of entries in the table. A question sorts a whole row.",
+    },
+    hints=[
+        "Measure both plans in sorted rows.",
+        "One plan sorts a row for every question. The other sorts a row for every country.",
+    ],
+    explanation="Presorting answers every possible question in advance. "
+    "It pays only once you have asked more questions than there are countries.",
+)
+
+
+def _costs(rng: np.random.Generator) -> tuple:
+    lookup, saving, questions = rng.integers([1, 2, 2], [6, 30, 40]).tolist()
+    return saving * questions + int(rng.choice([0, saving // 2])), lookup, lookup + saving
+
+
+def _if_it_saves(count: Callable[[int, int], float]) -> Callable[[int, int, int], float | None]:
+    return lambda setup, lookup, search: count(setup, search - lookup) if search > lookup else None
+
+
+@lesson.write(
+    "presort-even",
+    examples=[(100, 0, 30), (100, 5, 30), (0, 1, 2), (100, 30, 30), (100, 40, 30)],
+    generate=_costs,
+    mistakes=[
+        Mistake(
+            "This is where the lines cross. Questions come in whole numbers, "
+            "and the table must be strictly cheaper.",
+            _if_it_saves(lambda setup, saving: setup / saving),
+        ),
+        Mistake(
+            "After this many questions the table has not yet pulled ahead. It needs one more.",
+            _if_it_saves(lambda setup, saving: setup // saving),
+        ),
+        Mistake(
+            "When the division is exact, this stops at a tie. The table must be strictly cheaper.",
+            _if_it_saves(lambda setup, saving: math.ceil(setup / saving)),
+        ),
+        Mistake(
+            "This treats a look-up as free. Each question saves only the difference in cost.",
+            lambda setup, lookup, search: setup // search + 1 if search > lookup else None,
+        ),
+        Mistake(
+            "If a look-up saves nothing, the setup is never repaid. Test for that first.",
+            lambda setup, lookup, search: setup // (search - lookup) + 1,
+        ),
+    ],
+    hints=[
+        "How much does the table save on each question? Those savings must exceed the setup.",
+        "Deal first with a saving of 0 or less. `setup // saving` questions are not quite enough.",
+    ],
+    explanation="Divide what you pay once by what you save each time. "
+    "The better the rival search, the smaller the saving, and the longer the wait.",
+)
+def break_even(setup: int, lookup: int, search: int) -> int | None:
+    """Return the fewest questions for which the table is strictly cheaper, or None."""
+    saving = search - lookup
+    if saving <= 0:
+        return None
+    return setup // saving + 1
+
+
+lesson.predict(
+    "presort-newcomer",
+    name="newcomer_plan",
+    right="a",
+    wrong={
+        "b": "Which keys does E have? They were fixed when the table was built.",
+        "c": "Try it on the road, with a new town at kilometer 5.5. Its nearest town is D. "
+        "Is its second nearest the first in D's row?",
+    },
+    hints=[
+        "E holds distances between the countries that it was built from.",
+        "The newcomer lies to one side of its nearest country. Does that country's row know which?",
+    ],
+    explanation="The table holds answers to a fixed list of questions, and this is not among them. "
+    "A neighbor's neighbors are only a guess at your own.",
+)
+
+
+def _point_and_box(rng: np.random.Generator) -> tuple:
+    count = int(rng.integers(2, 5))
+    low = rng.integers(-3, 3, count)
+    high = low + rng.integers(2, 7, count)
+    return rng.integers(-7, 10, count).tolist(), low.tolist(), high.tolist()
+
+
+def _box_gap_as_handed_out(point: list[float], low: list[float], high: list[float]) -> float:
+    total = 0.0
+    for x, start, end in zip(point, low, high):
+        gap = min(abs(x - start), abs(x - end))
+        total += gap**2
+    return math.sqrt(total)
+
+
+def _with_gaps(gap: Callable[[float, float, float], float]) -> Callable[..., float]:
+    return lambda point, low, high: math.hypot(*map(gap, point, low, high))
+
+
+@lesson.repair(
+    "presort-box",
+    broken=Mistake(
+        "This measures to the nearest corner. Where x lies between the two ends, "
+        "the box is level with the point, and that feature has no gap.",
+        _box_gap_as_handed_out,
+    ),
+    examples=[
+        ([5, 2], [0, 0], [4, 4]),
+        ([7, 8], [0, 0], [4, 4]),
+        ([1, 2], [0, 0], [4, 4]),
+        ([-3, 2], [0, 0], [4, 4]),
+    ],
+    generate=_point_and_box,
+    mistakes=[
+        Mistake(
+            "This measures to the center of the box. A point in the box can be nearer than that.",
+            _with_gaps(lambda x, start, end: x - (start + end) / 2),
+        ),
+        Mistake(
+            "This sees a gap only beyond the high end. A point can also fall short of the low end.",
+            _with_gaps(lambda x, start, end: max(x - end, 0)),
+        ),
+        Mistake(
+            "This is the squared distance. The search compares it with a plain distance, "
+            "so it needs its root.",
+            lambda *box: _with_gaps(lambda x, start, end: max(start - x, x - end, 0))(*box) ** 2,
+        ),
+    ],
+    hints=[
+        "Draw the example. Which place in the box is nearest to (5, 2), and what are its two gaps?",
+        "Each feature has three cases: x is below `start`, above `end`, or between them.",
+    ],
+    explanation="A gap that is too small only wastes time. One that is too large skips a box "
+    "that may hold the true neighbor, and nothing warns you.",
+)
+def box_gap(point: list[float], low: list[float], high: list[float]) -> float:
+    """Return the distance from the point to the nearest place in the box."""
+    total = 0.0
+    for x, start, end in zip(point, low, high):
+        gap = max(start - x, x - end, 0)
+        total += gap**2
+    return math.sqrt(total)
+
+
+def _built(method: Callable[..., None], V: Scores, j: int) -> dict[str, Any]:
+    search = MyAnalysis(_dataset("ABE", V))
+    method(search, j)
+    return {name: getattr(search, name, "not set") for name in ("variables", "U", "E")}
+
+
+def _results_dropped(self: MyAnalysis, j: int) -> None:
+    self.choose_variables(j)
+    self.unit_vectors()
+
+
+def _table_too_early(self: MyAnalysis, j: int) -> None:
+    self.variables = self.choose_variables(j)
+    self.sort_neighbors()
+
+
+def _table_dropped(self: MyAnalysis, j: int) -> None:
+    self.variables = self.choose_variables(j)
+    self.U = self.unit_vectors()
+
+
+def _always_five(self: MyAnalysis, j: int) -> None:
+    _table_dropped(self, 5)
+    self.E = self.sort_neighbors()
+
+
+@lesson.write(
+    "presort-build",
+    examples=[({"x": {"A": 1}, "y": {"A": 1, "B": -1}}, 1)],
+    generate=lambda rng: (_scores(rng), int(rng.integers(2, 4))),
+    rounds=4,
+    run=_built,
+    describe=lambda V, j: f"build(self, {j}) with self.dataset.V = {V}",
+    forbid=_FINISHED,
+    mistakes=[
+        Mistake(
+            "`unit_vectors` reads `self.variables`, which is not there yet. "
+            "Each result must be stored on `self` before the next step runs.",
+            _results_dropped,
+        ),
+        Mistake(
+            "`sort_neighbors` reads `self.U`, so U must be stored on `self` first.",
+            _table_too_early,
+        ),
+        Mistake("`self.E` is never set, so `KNN` would have nothing to read.", _table_dropped),
+        Mistake("This ignores the `j` that it was given.", _always_five),
+    ],
+    hints=[
+        "Each of your first three methods returns something that a later one reads from `self`.",
+        "Three lines, each of the form `self.something = self.some_method(...)`.",
+    ],
+    explanation="All the slow work is in this one method. Change j or the data, and it must run "
+    "again, because E would still hold the old answers.",
+)
+def build(self: MyAnalysis, j: int) -> None:
+    """Do all the work that comes before the first question."""
+    self.variables = self.choose_variables(j)
+    self.U = self.unit_vectors()
+    self.E = self.sort_neighbors()
+
+
+# The solution and its mistakes share one reading of the files, which keeps the check quick.
+Dataset = cache(datasets.Dataset)
+
+
+def _education() -> datasets.Dataset:
+    return Dataset(*bundled.education_files())
+
+
+@cache
+def _row_of_poland(j: int) -> list[str]:
+    return [code for _, code in Analysis(_education(), j=j).E["POL"]]
+
+
+@lesson.apply(
+    "presort-search",
+    mistakes=[
+        Mistake("These are the neighbors at the default j = 5.", lambda: _row_of_poland(5)[:3]),
+        Mistake("Poland is not its own neighbor.", lambda: ["POL", *_row_of_poland(20)[:2]]),
+        Mistake("These are five neighbors. Ask for three.", lambda: _row_of_poland(20)[:5]),
+        Mistake(
+            "These are the right countries, by name. Give their codes.",
+            lambda: [_education().C[code][0] for code in _row_of_poland(20)[:3]],
+        ),
+    ],
+    hints=[
+        "Attach a method as in lesson 5: `MyAnalysis.build = build`. "
+        "`Dataset(*bundled.education_files())` reads the three files.",
+        "Make a `MyAnalysis` of that data set, call its `build`, and then its `KNN`. "
+        "The code is the second item of each neighbor.",
+    ],
+    explanation="Files, Z scores, unit vectors, a sorted table and a slice: "
+    "that is the whole search of lesson 1, and you have now written each part.",
+)
+def poland_neighbors() -> list[str]:
+    search = Analysis(Dataset(*bundled.education_files()), j=20)
+    return [code for distance, code, name, region in search.KNN("POL", k=3)]

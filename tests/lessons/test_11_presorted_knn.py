@@ -1,0 +1,112 @@
+"""Claims in 11_presorted_knn that no cell of the lesson prints."""
+
+import math
+from itertools import pairwise
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+
+from course_lib import Analysis, Dataset, NeighborTable, plots
+from course_lib.analysis import MAX_COUNTRIES
+from course_lib.exercises.lesson import find_exercise
+from course_lib.files import bundled
+from tests.lessons.ties import run
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run("11_presorted_knn")[0]
+
+
+def test_the_road_table_holds_the_towns_distances(lesson):
+    towns = lesson["towns"]
+    for town, row in lesson["road"].items():
+        assert row == sorted((abs(towns[town] - towns[t]), t) for t in towns if t != town)
+
+
+def test_the_solutions_assemble_into_the_librarys_search(lesson):
+    names = dict(lesson)
+    for topic in ["variables", "vectors", "table", "knn", "build"]:
+        exercise = find_exercise(f"presort-{topic}")
+        exec(f"{exercise.solution_code}\nMyAnalysis.{exercise.name} = {exercise.name}", names)
+    search = names["MyAnalysis"](Dataset(*bundled.education_files()))
+    search.build(20)
+    distances, codes, *_ = zip(*search.KNN("POL", 4), strict=True)
+    assert list(codes[:3]) == find_exercise("presort-search").solution()
+    assert min(np.diff(distances)) > 1e-3
+    assert search.U.keys() == Analysis(search.dataset, j=20).U.keys()
+
+
+def test_the_five_default_variables_hold_about_two_facts(lesson):
+    data, variables = lesson["education"], lesson["analysis"].variables
+    assert [code[:6] for code in variables] == ["SE.PRM"] * 3 + ["SE.SEC"] * 2
+    scores = [[data.V[v].get(code, 0) for v in variables] for code in lesson["analysis"].U]
+    spread = np.linalg.svd(scores, compute_uv=False) ** 2
+    assert spread[:2].sum() > 0.95 * spread.sum()
+
+
+def test_uzbekistan_leaves_the_list_when_tertiary_enrollment_comes_in(lesson):
+    tertiary = lesson["education"].raw["SE.TER.ENRR"]
+    assert (round(tertiary["USA"]), round(tertiary["UZB"])) == (89, 9)
+    for j, search in lesson["by_j"].items():
+        listed = "UZB" in [code for _, code in search.E["USA"][:5]]
+        assert j < 5 or listed == ("SE.TER.ENRR" not in search.variables)
+
+
+def test_the_counting_functions_sort_and_cost_what_the_lesson_says(lesson):
+    for row in lesson["unsorted"].values():
+        done, comparisons = lesson["counted_sort"](row)
+        assert done == sorted(row)
+        assert lesson["counted_scan"](row, 5)[0] == done[:5]
+        assert 0.75 < comparisons / (len(row) * math.log2(len(row))) < 1
+    assert round(lesson["one_sort"] / lesson["one_scan"]) == 4
+
+
+def test_no_printed_count_hangs_on_rounding(lesson):
+    distances = np.array([[distance for distance, _ in row] for row in lesson["table"].values()])
+    assert np.array_equal((distances - 1e-13).round(6), (distances + 1e-13).round(6))
+    units = lesson["by_j"][25].U
+    for row in lesson["table"].values():
+        for (near, a), (far, b) in pairwise(row[:7]):
+            assert far - near > 1e-9 or units[a] == units[b]
+
+
+def test_the_tables_size_is_as_stated():
+    table = NeighborTable(np.arange(200.0))
+    assert table.distances.nbytes + table.indices.nbytes == 16 * 200 * 199
+    assert MAX_COUNTRIES == 3_000
+
+
+def boxes_opened(groups, query):
+    """Search the boxes nearest first, as the lesson describes."""
+    gap = find_exercise("presort-box").solution
+    gaps = [gap(query, np.min(group, axis=0), np.max(group, axis=0)) for group in groups]
+    best, opened = math.inf, 0
+    for i in np.argsort(gaps):
+        if gaps[i] <= best:
+            best, opened = min(best, *(math.dist(query, p) for p in groups[i])), opened + 1
+    return best, opened
+
+
+@pytest.mark.parametrize("query", [(-0.75, 1), (0.5, 0.5), (2, -1.5), (-2, 2.5)])
+def test_pruning_finds_the_nearest_and_opens_the_boxes_that_the_figure_shades(lesson, query):
+    groups = lesson["stages"][-1]
+    best, opened = boxes_opened(groups, query)
+    assert best == pytest.approx(KDTree(lesson["points"]).query(query)[0])
+    ax = plots.presorting.pruning(groups, query, ["x", "y"])
+    assert ax.get_title("left").startswith(f"Opened {opened} of 16 ")
+    plt.close(ax.figure)
+
+
+def test_little_is_pruned_with_many_features():
+    *points, query = np.random.default_rng(0).normal(size=(161, 25))
+    groups = [np.array(points)]
+    for feature in range(4):
+        groups = [half for g in groups for half in np.split(g[g[:, feature].argsort()], 2)]
+    assert boxes_opened(groups, query)[1] > 12
+
+
+def test_the_broken_gap_fails_as_the_prompt_says():
+    assert round(find_exercise("presort-box").broken.compute([5, 2], [0, 0], [4, 4]), 2) == 2.24
