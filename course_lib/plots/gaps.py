@@ -1,0 +1,206 @@
+"""Figures about messy files: aggregates, broken quotes, gaps, and what filling them does."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch, Rectangle
+from numpy.typing import ArrayLike
+
+from course_lib.dataset import Dataset
+from course_lib.plots import style
+from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, name_point
+
+_CELL, _MARKED = "#f0f0f0", "#fbe3b0"
+_HATCHED: dict[str, Any] = {"facecolor": _MARKED, "edgecolor": ORANGE, "hatch": "///"}
+_TO_SCALE: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
+_INCOMES = ("Low", "Lower middle", "Upper middle", "High")
+_SHORT_NAMES = {
+    "SP.POP.TOTL": "Population",
+    "NY.GNP.PCAP.CD": "Income per person",
+    "SE.PRM.NENR": "Primary enrollment",
+    "SE.PRM.CMPT.ZS": "Primary completion",
+    "SE.SEC.ENRR": "Secondary enrollment",
+    "SE.TER.ENRR": "Tertiary enrollment",
+    "SE.XPD.TOTL.GD.ZS": "Education spending",
+    "SE.ADT.LITR.ZS": "Adult literacy",
+}
+
+
+def joined_rows(rows: Mapping[str, Sequence[str]], ax: Axes | None = None) -> Axes:
+    """Draw a row from each of three files, with arrows from the middle one's codes."""
+    ax = _page(ax, 2.7, lines=3)
+    codes = list(rows.values())[1][1:4:2]
+    centers = [
+        _row_of_cells(ax, y, title, cells, codes, list(map(len, cells)), height=0.4)
+        for y, (title, cells) in enumerate(rows.items())
+    ]
+    for y, column, question in (0, 1, "which country?"), (2, 3, "which variable?"):
+        start, end = (centers[1][column], 0.8 + 0.2 * y), (centers[y][0], 0.2 + 0.8 * y)
+        look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", end, start, arrowprops=look)
+        name_point(ax, question, np.mean([start, end], axis=0), (30, 0), va="center")
+    return ax
+
+
+def splittings(rows: Mapping[str, Sequence[str]], ax: Axes | None = None) -> Axes:
+    """Draw titled ways to cut one line into cells, marking cells that the last way lacks."""
+    ax = _page(ax, 0.55 * len(rows), lines=len(rows))
+    *_, right = rows.values()
+    widths = [max(map(len, column)) for column in zip_longest(*rows.values(), fillvalue="")]
+    for y, (title, cells) in enumerate(rows.items()):
+        _row_of_cells(ax, y, title, cells, set(cells) - set(right) if y else (), widths, 0.7)
+    return ax
+
+
+def largest(people: Mapping[str, float], groups: Collection[str], ax: Axes | None = None) -> Axes:
+    """Draw the twelve largest named populations, with the groups of countries hatched."""
+    ax = style.axes(ax, (8.0, 3.9))
+    names = sorted(people, key=lambda name: -people[name])[:12]
+    bars = ax.barh(names, [people[name] / 1e9 for name in names], color=BLUE)
+    for name, bar in zip(names, bars, strict=True):
+        if name in groups:
+            bar.set(**_HATCHED)
+    ax.bar_label(bars, fmt="{:.2f}", padding=3, fontsize=9)
+    ax.set(xlabel="population, in billions", ylim=(len(names) - 0.4, -0.6), xmargin=0.08)
+    ax.tick_params(axis="y", length=0)
+    keys = [Patch(color=BLUE, label="a country"), Patch(label="a group of countries", **_HATCHED)]
+    ax.legend(handles=keys, loc="lower right")
+    return ax
+
+
+def score_lines(
+    versions: Mapping[str, Mapping[str, float]],
+    groups: Collection[str],
+    named: Sequence[str],
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw two titled sets of {name: Z score} on number lines, and follow the named ones."""
+    ax = style.axes(ax, (8.4, 2.9))
+    for y, scores in enumerate(versions.values()):
+        ax.axhline(y, color=PALE, zorder=0)
+        for is_group, marker, color in (True, "s", ORANGE), (False, "o", BLUE):
+            xs = [z for name, z in scores.items() if (name in groups) == is_group]
+            ax.plot(xs, [y] * len(xs), marker, color=color, alpha=0.7, mew=0, ms=7)
+        for name in filter(scores.__contains__, named):
+            text, up = f"{name}\n{scores[name]:.1f}", -30 if y else 9
+            name_point(ax, text, (scores[name], y), (0, up), ha="center")
+    before, after = versions.values()
+    for name in filter(before.__contains__, named):
+        ax.plot([before[name], after[name]], [0, 1], color=GRAY, ls=":", zorder=0)
+    ax.set(xlabel="Z score of population", ylim=(1.7, -0.7))
+    ax.set_yticks([0, 1], list(versions))
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    return ax
+
+
+def grid(dataset: Dataset, since: int, ax: Axes | None = None) -> Axes:
+    """Draw which countries have each variable of the messy files, from the year ``since`` on."""
+    margins = {"left": 0.2, "right": 0.94, "bottom": 0.17, "top": 0.9}
+    ax = ax or plt.subplots(figsize=(9.2, 3.5), gridspec_kw=margins)[1]
+    groups = [[c for c in dataset.C if dataset.income.get(c) == f"{g} income"] for g in _INCOMES]
+    years = [[dataset.year[v].get(c, 0) for group in groups for c in group] for v in _SHORT_NAMES]
+    known = np.array(years) >= since
+    shades = ListedColormap(["#f4f4f4", BLUE])
+    ax.imshow(known, cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    sizes = np.array([len(group) for group in groups])
+    ends = sizes.cumsum() - 0.5
+    ax.hlines(np.arange(len(known)) + 0.5, -0.5, ends[-1], color="white", lw=3)
+    ax.vlines(ends[:-1], -0.5, len(known) - 0.1, color=INK, lw=1.5, clip_on=False)
+    for y, row in enumerate(known):
+        ax.text(ends[-1] + 2, y, f"{row.mean():.0%}", va="center")
+    ax.set_xticks(ends - sizes / 2, _INCOMES)
+    ax.set_yticks(range(len(known)), list(_SHORT_NAMES.values()))
+    ax.set(xlabel="countries, by income group", ylim=(len(known) - 0.5, -0.5))
+    ax.set_title(f"Dark: measured in {since} or later. Pale: a gap ({1 - known.mean():.0%})", y=1)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def fillings(
+    measured: Sequence[float],
+    gaps: int,
+    fills: Mapping[str, float | None],
+    feature: str,
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw a histogram of percentages for each titled value that the gaps might be given."""
+    row = style.panels(len(fills), ax, (9.3, 3.2))
+    edges = np.linspace(0, 100, 21)
+    real = np.histogram(measured, edges)[0]
+    for panel, (title, fill) in zip(row, fills.items(), strict=True):
+        invented = [] if fill is None else [fill] * gaps
+        panel.bar(edges[:-1], real, 4.6, align="edge", color=BLUE, label="measured")
+        added = np.histogram(invented, edges)[0]
+        at = added > 0
+        panel.bar(edges[:-1][at], added[at], 4.6, real[at], align="edge", **_HATCHED)
+        everything = [*measured, *invented]
+        summary = f"mean {np.mean(everything):.0f}, deviation {np.std(everything, ddof=1):.0f}"
+        panel.set(title=f"{title}\n{summary}", xlabel=feature, xlim=(-3, 103))
+        panel.set(ylim=(0, 1.15 * max(gaps, real.max())))
+    row[0].set(ylabel="countries")
+    keys = [Patch(color=BLUE, label="measured"), Patch(label="filled in", **_HATCHED)]
+    row[0].legend(handles=keys, loc="upper left")
+    return row
+
+
+def sliding(
+    points: ArrayLike, percent: int, features: Sequence[str], ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Hide a percentage of two-dimensional Z scores at random, and draw them filled with 0."""
+    margins = {"left": 0.07, "right": 0.98, "bottom": 0.13, "top": 0.92, "wspace": 0.18}
+    moving, filled = ax or plt.subplots(1, 2, figsize=(8.6, 4.2), gridspec_kw=margins)[1]
+    true = np.asarray(points)
+    turns = np.random.default_rng(3).permutation(true.size).reshape(true.shape)
+    hidden = turns < true.size * percent / 100
+    seen, moved = np.where(hidden, 0, true), hidden.any(axis=1)
+    for panel in moving, filled:
+        panel.plot([-3, 3, np.nan, 0, 0], [0, 0, np.nan, -3, 3], color=PALE, zorder=0)
+        panel.set(xlim=(-2.5, 3.1), ylim=(-2.1, 3.1), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+        panel.set(xlabel=features[0], ylabel=features[1], aspect="equal")
+    moving.plot(*true[~moved].T, "o", color=BLUE, ms=3.5, mew=0, alpha=0.3)
+    moving.plot(*true[moved].T, "o", mfc="white", color=RED, ms=4.5)
+    if moved.any():
+        moving.quiver(*true[moved].T, *(seen - true)[moved].T, color=RED, alpha=0.7, **_TO_SCALE)
+    filled.plot(*seen[~moved].T, "o", color=BLUE, ms=4, mew=0, label="measured")
+    filled.plot(*seen[moved].T, "X", color=RED, ms=6.5, mew=0, label="filled in")
+    filled.legend(loc="upper left", handletextpad=0)
+    moving.set_title(f"Hide {percent}% of the values, and fill with 0", y=1)
+    filled.set_title(f"Countries at the very center: {hidden.all(axis=1).sum()}", y=1)
+    return [moving, filled]
+
+
+def _page(ax: Axes | None, height: float, lines: int) -> Axes:
+    """Blank axes, measured across in characters and down in lines."""
+    ax = style.axes(ax, (9.0, height))
+    ax.set(xlim=(-16, 76), ylim=(lines - 0.6, -0.4))
+    ax.set_axis_off()
+    return ax
+
+
+def _row_of_cells(
+    ax: Axes,
+    y: int,
+    title: str,
+    cells: Sequence[str],
+    marked: Collection[str],
+    lengths: Sequence[int],
+    height: float,
+) -> list[float]:
+    """Draw cells side by side, the marked ones outlined, and return their centers."""
+    ax.text(-1.5, y, title, ha="right", va="center", weight="bold")
+    left, centers = 0.0, []
+    for cell, length in zip(cells, lengths, strict=False):
+        width = length + 2
+        fill, edge = (_MARKED, INK) if cell in marked else (_CELL, "none")
+        ax.add_patch(Rectangle((left, y - height / 2), width, height, fc=fill, ec=edge))
+        centers.append(left + width / 2)
+        ax.text(centers[-1], y, cell, ha="center", va="center", family="monospace")
+        left += width + 0.7
+    return centers
