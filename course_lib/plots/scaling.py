@@ -1,0 +1,193 @@
+"""Figures about units and Z scores."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from course_lib.files.table import Table
+from course_lib.plots import style
+from course_lib.plots.style import BLUE, GRAY, INK, PALE, RED, name_point
+from course_lib.scaling import z_scores
+
+_UNIT_NAMES = {1: "centimeters", 2.54: "inches", 30.48: "feet", 100: "meters"}
+
+
+def unit_of_height(
+    students: ArrayLike, unit: float, ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """Draw three (cm, years) rows with height in units of ``unit`` cm, and what any unit does."""
+    # Fixed margins redraw fast enough for a slider.
+    margins = {"left": 0.07, "right": 0.98, "bottom": 0.15, "top": 0.91, "wspace": 0.22}
+    plane, curves = row = list(
+        ax if ax is not None else plt.subplots(1, 2, figsize=(8.4, 3.9), gridspec_kw=margins)[1]
+    )
+    points = np.asarray(students, dtype=float)
+    unit_name = _UNIT_NAMES.get(unit, f"units of {unit:g} cm")
+    nearer = _three_points(plane, points / (unit, 1))
+    plane.set_title(f"{nearer} is nearer to A", y=1)
+    plane.set(xlabel=f"height in {unit_name}", ylabel="age in years")
+
+    # Plotting logarithms on plain axes is much quicker than a logarithmic axis.
+    units = np.geomspace(0.7, 140, 80)
+    for number, (height, age) in enumerate(points[1:] - points[0], 1):
+        look = style.group_style(number)
+        away = np.log10(np.hypot(height / units, age))
+        curves.plot(np.log10(units), away, color=look["color"], lw=2)
+        curves.plot(np.log10(unit), np.log10(np.hypot(height / unit, age)), ms=8, **look)
+        name_point(curves, f"A to {'ABC'[number]}", (1.6, away[60]), (0, 7), weight="bold")
+    curves.axvline(np.log10(unit), color=GRAY, ls=":", zorder=0)
+    curves.set_xticks([0, 1, 2], ["1\ncentimeter", "10", "100\nmeter"])
+    curves.set_yticks(np.log10([1, 3, 10, 30]), ["1", "3", "10", "30"])
+    curves.set_title("The same two distances, in every unit", y=1)
+    curves.set(ylabel="distance", xmargin=0)
+    curves.set_xlabel("unit of height, in cm", labelpad=-4)
+    return row
+
+
+def three_scales(
+    versions: Mapping[str, ArrayLike],
+    features: Sequence[Sequence[str]],
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw titled versions of three points A, B and C. ``features`` labels each pair of axes."""
+    row = style.panels(len(versions), ax, (9.6, 3.5))
+    for panel, (title, points), (x, y) in zip(row, versions.items(), features, strict=True):
+        nearer = _three_points(panel, np.asarray(points, dtype=float))
+        panel.set(title=f"{title}: {nearer} is nearer", xlabel=x, ylabel=y)
+    return row
+
+
+def deviation_ruler(values: Sequence[float], feature: str, ax: Axes | None = None) -> Axes:
+    """Draw each value's gap from the mean, between a ruler in its unit and one in deviations."""
+    ax = style.axes(ax, (7.4, 3.4))
+    mean, deviation = float(np.mean(values)), float(np.std(values, ddof=1))
+    ax.axvspan(mean - deviation, mean + deviation, color=BLUE, alpha=0.1, lw=0)
+    ax.axvline(mean, color=INK, lw=1)
+    for line, value in enumerate(values):
+        ax.plot([mean, value], [line, line], "-o", color=BLUE, lw=2, ms=9, markevery=[1])
+        gap = f"{value - mean:+g}".replace("-", "−")
+        ax.annotate(
+            gap, ((mean + value) / 2, line), (0, 5), textcoords="offset points", ha="center"
+        )
+    name_point(ax, "mean", (mean, 0), (5, -3))
+    ax.set(xlim=(mean - 2.1 * deviation, mean + 2.1 * deviation), xlabel=feature, yticks=[])
+    ax.set(ylim=(len(values) - 0.4, -0.8), xticks=mean + deviation * np.arange(-2, 2.1, 0.5))
+    ax.spines["left"].set_visible(False)
+    scores: Any = (lambda x: (x - mean) / deviation, lambda z: mean + z * deviation)
+    ax.secondary_xaxis("top", functions=scores).set_xlabel("Z score: deviations from the mean")
+    return ax
+
+
+def filling_order(values: ArrayLike, most: int, ax: Axes | None = None) -> Axes:
+    """Draw the Z scores of the values when up to ``most`` gaps are first filled with the mean."""
+    ax = style.axes(ax, (7.4, 3.6))
+    present = np.asarray(values, dtype=float)
+    counts = np.arange(most + 1)
+    filled = [np.append(present, np.full(count, present.mean())) for count in counts]
+    inflated = np.array([z_scores(column)[: len(present)] for column in filled])
+    for value, score, drift in zip(present, z_scores(present), inflated.T, strict=True):
+        (wrong,) = ax.plot(counts, drift, "X--", color=RED, ms=7, mew=0)
+        (right,) = ax.plot(counts, np.full(len(counts), score), "o-", color=BLUE, ms=4)
+        name_point(ax, f"the value {value:g}", (0, score), (-9, -3), ha="right")
+    ax.legend([wrong, right], ["fill, then score", "score, then fill"], loc="upper left")
+    ax.set(xlabel="missing values in the column", ylabel="Z score", xticks=counts)
+    ax.set(xlim=(-0.24 * most, most + 0.3), ymargin=0.1)
+    return ax
+
+
+def spreads(
+    versions: Mapping[str, ArrayLike], features: Sequence[str], ax: Sequence[Axes] | None = None
+) -> list[Axes]:
+    """For titled versions of a table, draw every column's values along one shared number line."""
+    row = style.panels(len(versions), ax, (9.3, 3.2))
+    for panel, (title, table) in zip(row, versions.items(), strict=True):
+        for line, column in enumerate(np.asarray(table).T):
+            panel.axhline(line, color=PALE, lw=0.8, zorder=0)
+            panel.plot(column, np.full(len(column), line), "|", color=BLUE, ms=18, alpha=0.5)
+        panel.set(title=title, xlabel="value", ylim=(len(features) - 0.5, -0.5), yticks=[])
+        panel.xaxis.set_major_formatter(_in_words)
+        panel.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10], min_n_ticks=3)
+        panel.spines["left"].set_visible(False)
+        panel.tick_params(axis="y", length=0)
+    row[0].set_yticks(range(len(features)), features)
+    return row
+
+
+def same_shape(values: ArrayLike, feature: str, ax: Sequence[Axes] | None = None) -> list[Axes]:
+    """Draw histograms of values and of their Z scores, the second under a normal curve."""
+    before, after = row = style.panels(2, ax, (9, 3.3))
+    column = np.asarray(values)
+    bars: dict[str, Any] = {"bins": 40, "color": BLUE, "edgecolor": "white", "lw": 0.4}
+    before.hist(column, **bars)
+    edges = after.hist(z_scores(column), **bars)[1]
+    z = np.linspace(-3, 3, 120)
+    bell = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * len(column) * (edges[1] - edges[0])
+    after.plot(z, bell, color=INK, ls="--", lw=1.3)
+    name_point(after, "a normal curve", (z[78], bell[78]), (4, 6))
+    limits = np.array([-3, edges[-1] + 0.4])
+    before.set(title="Before", xlabel=feature, xlim=column.mean() + column.std(ddof=1) * limits)
+    before.set(ylabel="countries", xticks=[tick for tick in before.get_xticks()[:-1] if tick >= 0])
+    before.xaxis.set_major_formatter(_in_words)
+    after.set(title="After", xlabel="Z score", xlim=limits)
+    return row
+
+
+def neighbors_of(
+    table: Table,
+    target: str,
+    neighbors: Mapping[str, Sequence[int]],
+    features: Mapping[str, str],
+    ax: Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Mark one row and titled lists of its neighbors. ``features`` is {column: axis label}."""
+    row = style.panels(len(neighbors), ax, (9.3, 3.9))
+    xy, (xlabel, ylabel) = table.select(features).values, features.values()
+    home = xy[table.names.index(target)]
+    for panel, (title, rows) in zip(row, neighbors.items(), strict=True):
+        panel.plot(*xy.T, "o", color=GRAY, alpha=0.35, ms=4, mew=0)
+        for i in rows:
+            panel.plot(*xy[i], "s", color=RED, ms=7)
+            if xy[i, 0] < home[0] / 2:
+                name_point(panel, table.names[i], xy[i], (7, -4))
+            else:  # Neighbors crowd together here, so their names go on different sides.
+                highest = xy[i, 1] == xy[list(rows), 1].max()
+                name_point(panel, table.names[i], xy[i], (0, 7 if highest else -15), ha="center")
+        panel.plot(*home, "*", color=BLUE, ms=16)
+        name_point(panel, target, home, (9, -3), weight="bold")
+        panel.set(title=title, xlabel=xlabel, ymargin=0.1)
+        panel.set_xlim(right=1.25 * xy[:, 0].max())
+        panel.xaxis.set_major_formatter(_in_words)
+        panel.locator_params(axis="x", nbins=4, steps=[1, 5, 10])
+    row[0].set(ylabel=ylabel)
+    return row
+
+
+def _three_points(ax: Axes, points: np.ndarray) -> str:
+    """Draw A, B and C on equal axes with their distances from A, and name the nearer."""
+    away = np.hypot(*(points[1:] - points[0]).T)
+    nearer = 1 + int(away.argmin())
+    for number in (1, 2):
+        line: dict[str, Any] = {"ls": "-", "lw": 2.5} if number == nearer else {"ls": ":"}
+        label = f"A to {'ABC'[number]}: {away[number - 1]:.2f}"
+        color = style.group_style(number)["color"]
+        ax.plot(*points[[0, number]].T, color=color, label=label, **line)
+    for number, offset in enumerate([(8, -5), (-16, -5), (8, 0)]):
+        ax.plot(*points[number], ms=8, **style.group_style(number))
+        name_point(ax, "ABC"[number], points[number], offset, weight="bold")
+    reach = 0.7 * np.ptp(points, axis=0).max()
+    x, y = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, 0.17 * reach)
+    ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
+    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
+    ax.legend(loc="upper left", borderaxespad=0.1, handlelength=1.4, labelspacing=0.2)
+    return "ABC"[nearer]
+
+
+def _in_words(value: float, _position: float) -> str:
+    for size, word in ((1e9, "billion"), (1e6, "million")):
+        if abs(value) >= size:
+            return f"{value / size:g} {word}"
+    return f"{value:,g}".replace("-", "−")
