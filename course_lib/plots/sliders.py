@@ -24,7 +24,7 @@ def explore(
         return Picture(draw(**{name: control.value for name, control in controls.items()}))
 
     still = picture()
-    image = ipywidgets.Image(value=still.png, width=still.width, tooltip=alt)
+    image = ipywidgets.Image(value=still.png, width=still.width)
 
     def redraw(_change: Any) -> None:
         image.value = picture().png
