@@ -1,5 +1,6 @@
 """Write the lessons into someone's own folder, unsolved or solved."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -34,6 +35,9 @@ def solve(notebook: NotebookNode) -> None:
 
 def _write_missing(folder: Path, prepare: Callable[[NotebookNode], None]) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
+    for page in NOTEBOOKS.glob("*.md"):  # The lessons link to these.
+        if not (folder / page.name).exists():
+            shutil.copyfile(page, folder / page.name)
     written = []
     for source in shipped_notebooks():
         target = folder / source.name
