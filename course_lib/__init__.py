@@ -22,7 +22,7 @@ _NAMES_BY_MODULE = {
     "classification": ("classify", "accuracy_by_k", "spread_labels"),
     "hyperspheres": ("hypersphere_clusters",),
     "linkage": ("single_linkage",),
-    "files.table": ("read_table",),
+    "files.table_reader": ("read_table",),
     "dataset": ("Dataset",),
     "analysis": ("Analysis",),
     "exercises": ("check", "hint", "progress"),

@@ -1,116 +1,197 @@
 """Countries, variables and their Z scores."""
 
-import csv
-import re
-from os import PathLike
-from pathlib import Path
+from collections import Counter
+from math import isnan
 
-from course_lib.files import locations, summary
+import numpy as np
+
+from course_lib.files import bundled, summary
+from course_lib.files.numerals import check_decimal
+from course_lib.files.sources import File
 from course_lib.files.table import Table
+from course_lib.files.worldbank.download import open_download
+from course_lib.files.worldbank.headers import Header, find_headers
+from course_lib.files.worldbank.latest import as_years, latest_values
+from course_lib.files.worldbank.matching import Matcher
+from course_lib.files.worldbank.metadata import read_definitions, read_economies
+from course_lib.files.worldbank.observations import read_observations
+from course_lib.files.worldbank.spellings import simplify
 from course_lib.scaling import z_scores
 
-File = str | PathLike[str]
-
-
-def _rows(file: File) -> list[list[str]]:
-    with Path(file).open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.reader(stream))
+Years = int | range | None
 
 
 class Dataset:
-    """World Bank data as the dictionaries C, D, V and P."""
+    """World Bank data as four dictionaries, with aggregates such as World left out.
+
+    Parameters
+    ----------
+    codefile, defnfile, datafile
+        The files of country codes, of definitions and of values, in any of the Bank's layouts.
+    years
+        One year, or a range. Each country gives its latest value in it. By default, the ten years
+        that end at the last year with data.
+    encoding, decimal
+        Needed only if an error asks for them.
+
+    Attributes
+    ----------
+    C : ``{country: (name, region)}``, with or without data.
+    D : ``{variable: (name, definition, source)}``
+    V : ``{variable: {country: Z score}}``, only where there is a value.
+    P : ``{variable: how many countries have a value}``
+    raw, year : like V, with each value as it was written, and its year.
+    years : the range of years that was searched.
+    income : ``{country: income group}``, where the code file has one.
+    left_out : ``{code or heading: why it was left out}``
+    notes : anything else worth checking, such as a country with two different names.
+
+    Examples
+    --------
+    >>> dataset = Dataset.education()
+    >>> dataset
+    <Dataset: 202 countries with data, 25 variables, 2005–2014>
+    >>> dataset.C["FIN"]
+    ('Finland', 'Europe & Central Asia')
+    """
 
     def __init__(
         self,
         codefile: File,
         defnfile: File,
         datafile: File,
-        years: int | range | None = None,
+        years: Years = None,
         encoding: str | None = None,
+        decimal: str | None = None,
     ) -> None:
-        self.left_out: dict[str, str] = {}
-        self.notes: list[str] = []
+        self._start(encoding, decimal)
         self.readCodes(codefile)
         self.readDefinitions(defnfile)
         self.readData(datafile, years)
 
-    @classmethod
-    def education(cls, years: int | range | None = None) -> "Dataset":
-        """Load the bundled education indicators."""
-        folder = locations.DATA / "education"
-        return cls(folder / "codes.csv", folder / "defn.csv", folder / "data.csv", years)
+    def _start(
+        self, encoding: str | None = None, decimal: str | None = None, stand_in: bool = False
+    ) -> None:
+        check_decimal(decimal)
+        self._encoding, self._decimal, self._stand_in = encoding, decimal, stand_in
+        self._aggregates: dict[str, str] = {}
+        self.C: dict[str, tuple[str, str]] = {}
+        self.D: dict[str, tuple[str, str, str]] = {}
+        self.raw: dict[str, dict[str, float]] = {}
+        self.year: dict[str, dict[str, int]] = {}
+        self.years: range | None = None
+        self.income: dict[str, str] = {}
+        self.left_out: dict[str, str] = {}
+        self.notes: list[str] = []
 
     @classmethod
-    def from_download(cls, path: File, years: int | range | None = None) -> "Dataset":
-        """Load a lone data file, with the bundled codes and the file's own names."""
-        self = cls.__new__(cls)
-        self.left_out, self.notes = {}, []
-        self.readCodes(locations.DATA / "education" / "codes.csv")
-        self.D = {row[3]: (row[2], "", "") for row in _rows(path)[1:] if row[3]}
-        self.readData(path, years)
-        return self
+    def education(cls, years: Years = None) -> "Dataset":
+        """Load the 25 bundled education indicators, which run from 1970 to 2014."""
+        return cls(*bundled.education_files(), years, encoding="utf-8")
+
+    @classmethod
+    def from_download(
+        cls,
+        path: File,
+        years: Years = None,
+        encoding: str | None = None,
+        decimal: str | None = None,
+    ) -> "Dataset":
+        """Load a zip, a workbook or a lone data file from the Bank, or a folder of downloads.
+
+        The bundled country codes and the file's own names stand in for whatever is absent.
+        """
+        download = open_download(path, encoding)
+        dataset = cls.__new__(cls)
+        dataset._start(encoding, decimal, stand_in=True)
+        dataset.notes += download.notes
+        dataset.readCodes(download.codes)
+        dataset.readDefinitions(download.definitions)
+        dataset.readData(download.data, years)
+        return dataset
 
     @classmethod
     def from_table(cls, table: Table, region: str | None = None) -> "Dataset":
-        """Make a data set of any named rows. `region` names a text column to show beside them."""
-        self = cls.__new__(cls)
-        groups = table[region] if region else [""] * len(table)
-        self.C = {
-            name: (name, group or "") for name, group in zip(table.names, groups, strict=True)
-        }
-        self.D = {column: (column, "", "") for column in table.columns}
-        self.raw = {
-            column: {
-                n: x for n, x in zip(table.names, table[column].tolist(), strict=True) if x == x
-            }
-            for column in table.columns
-        }
-        self.income, self.year, self.years, self.left_out, self.notes = {}, {}, None, {}, []
-        self._score()
-        return self
+        """Treat a table's rows as the countries, and its numeric columns as the variables.
 
-    def readCodes(self, codefile: File) -> None:
-        rows = [row for row in _rows(codefile)[1:] if row[2] not in ("Aggregates", "")]
-        self.C = {row[0]: (row[1], row[2]) for row in rows}
-        self.income = {row[0]: row[3] for row in rows if row[3:] and row[3]}
+        `region` is the heading of a text column to show beside each name. Rows that share a name
+        get the codes "name #1", "name #2" and so on.
 
-    def readDefinitions(self, defnfile: File) -> None:
-        field = r'(".*?"|[^",][^,]*|)'
-        self.D = {}
-        for line in Path(defnfile).read_text(encoding="utf-8-sig").splitlines()[1:]:
-            if match := re.fullmatch(",".join([field] * 4), line):
-                cells = [c[1:-1].replace('""', '"') if c[:1] == '"' else c for c in match.groups()]
-                self.D[cells[0]] = (cells[1], cells[2], cells[3])
+        Examples
+        --------
+        >>> Dataset.from_table(bundled.penguins(), region="species").C["penguin 1"]
+        ('penguin 1', 'Adelie')
+        """
+        if not isinstance(table, Table):
+            raise TypeError('from_table needs a Table, such as read_table("cities.csv").')
+        dataset = cls.__new__(cls)
+        dataset._start()
+        dataset.notes += table.notes
+        regions = [None] * len(table) if region is None else table[region]
+        repeated, seen = Counter(table.names), Counter[str]()
+        for name, group in zip(table.names, regions, strict=True):
+            code = name
+            while code in dataset.C or repeated[code] > (code == name):
+                seen[name] += 1
+                code = f"{name} #{seen[name]}"
+            dataset.C[code] = (name, "" if group is None else str(group))
+        for column, values in zip(table.columns, table.values.T.tolist(), strict=True):
+            dataset.D[column] = (column, "", "")
+            if raw := {c: x for c, x in zip(dataset.C, values, strict=True) if not isnan(x)}:
+                dataset.raw[column] = raw
+        dataset._score()
+        return dataset
 
-    def readData(self, datafile: File, years: int | range | None = None) -> None:
-        header, *rows = _rows(datafile)
-        columns = {i: int(cell[:4]) for i, cell in enumerate(header) if cell[:4].isdigit()}
-        if years is None:
-            years = range(
-                max(max(columns.values()) - 9, min(columns.values())), max(columns.values()) + 1
-            )
-        self.years: range | None = range(years, years + 1) if isinstance(years, int) else years
-        self.raw: dict[str, dict[str, float]] = {}
-        self.year: dict[str, dict[str, int]] = {}
-        for row in rows:
-            if row[1] and row[1] not in self.C:
-                self.left_out[row[1]] = f"{row[0]}: an aggregate, not a country"
-            for i, year in columns.items():
-                if year in self.years and row[i] not in ("", "..") and row[1] in self.C:
-                    self.raw.setdefault(row[3], {})[row[1]] = float(row[i])
-                    self.year.setdefault(row[3], {})[row[1]] = year
+    def readCodes(self, codefile: File | list[Header]) -> None:
+        """Fill C with the countries in the code file."""
+        economies = read_economies(find_headers(codefile, "country codes", self._encoding))
+        self._aggregates = {code: row.name for code, row in economies.items() if row.is_aggregate}
+        countries = {code: row for code, row in economies.items() if not row.is_aggregate}
+        self.C = {code: (row.name, row.region) for code, row in countries.items()}
+        self.income = {code: row.income for code, row in countries.items() if row.income}
+
+    def readDefinitions(self, defnfile: File | list[Header]) -> None:
+        """Fill D with the variables in the definitions file."""
+        self.D = read_definitions(find_headers(defnfile, "definitions", self._encoding), self.notes)
+
+    def readData(self, datafile: File | list[Header], years: Years = None) -> None:
+        """Fill V and P from the values of the countries in C and the variables in D."""
+        years = as_years(years)
+        headers = find_headers(datafile, "data", self._encoding)
+        matcher = Matcher(self.C, self._aggregates, self.D, self._stand_in)
+        self.raw, self.year, self.years = latest_values(
+            [read_observations(header, self._decimal) for header in headers], matcher, years
+        )
+        self.left_out = matcher.left_out
+        self.notes = list(dict.fromkeys(self.notes + matcher.notes))
         self._score()
 
     def _score(self) -> None:
-        self.V = {
-            variable: dict(zip(values, map(float, z_scores(list(values.values()))), strict=True))
-            for variable, values in self.raw.items()
-        }
+        self.V: dict[str, dict[str, float]] = {}
+        for variable, values in self.raw.items():
+            scores = z_scores(np.fromiter(values.values(), float))
+            self.V[variable] = dict(zip(values, scores.tolist(), strict=True))
         self.P = {variable: len(scores) for variable, scores in self.V.items()}
 
     def search(self, word: str) -> dict[str, str]:
-        """Return {code: name} for the variables that mention the word."""
-        return {code: self.D[code][0] for code in self.P if word.lower() in self.D[code][0].lower()}
+        """Return {code: name} for the variables with data whose name or code has every word given.
+
+        If there are none, the definitions are searched too.
+
+        Examples
+        --------
+        >>> list(Dataset.education().search("adult literacy female"))
+        ['SE.ADT.LITR.FE.ZS']
+        """
+        if not isinstance(word, str):
+            raise TypeError('Give a word in quotes, such as search("literacy").')
+        words = [simplify(part) for part in word.split()]
+        for parts in (1, 2):  # The name alone, then the name and the definition.
+            texts = {code: " ".join([code, *self.D[code][:parts]]) for code in self.P}
+            texts = {code: " ".join(map(simplify, text.split())) for code, text in texts.items()}
+            if found := [code for code, text in texts.items() if all(w in text for w in words)]:
+                break
+        return {code: self.D[code][0] for code in found}
 
     def __repr__(self) -> str:
         return summary.one_line(self)

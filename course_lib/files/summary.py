@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from course_lib.files.views import html_table, period, some
+from course_lib.files.views import first_notes, html_table, period, some
 
 _SHOWN = 12
 
@@ -37,9 +37,7 @@ def as_html(dataset: Any) -> str:
         ("Left out", f"{kind.capitalize()} ({len(items):,}): {some(items, _SHOWN)}")
         for kind, items in by_reason.items()
     ] or [("Left out", "Nothing")]
-    rows += [("Note", note) for note in dataset.notes[:_SHOWN]]
-    if len(dataset.notes) > _SHOWN:
-        rows.append(("Note", f"All {len(dataset.notes):,} notes are in .notes."))
+    rows += [("Note", note) for note in first_notes(dataset.notes)]
     return html_table([], rows, "Dataset")
 
 

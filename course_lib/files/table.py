@@ -1,14 +1,13 @@
-"""A table of named rows, and the reader for a student's own file."""
+"""A table of named rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from os import PathLike
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.files.views import html_table, some, unknown_name
+from course_lib.files.views import first_notes, html_table, some, unknown_name
 
 _SHOWN_ROWS = 5
 _SHOWN_COLUMNS = 8
@@ -24,6 +23,8 @@ class Table:
     columns : the heading of each numeric column.
     values : a row for each name and a column for each heading; NaN marks a gap.
     text : the other columns by heading, for use as labels; None marks a gap.
+    names_heading : the heading of the column that the names came from, if any.
+    notes : what `read_table` left out of the file, or decided about it.
 
     Examples
     --------
@@ -39,6 +40,8 @@ class Table:
     columns: list[str]
     values: NDArray[np.float64]
     text: dict[str, list[str | None]] = field(default_factory=dict)
+    names_heading: str | None = None
+    notes: list[str] = field(default_factory=list)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return (np.array if copy else np.asarray)(self.values, dtype=dtype)
@@ -55,26 +58,31 @@ class Table:
             )
         if column in self.text:
             return list(self.text[column])
+        if column == self.names_heading:
+            return list(self.names)
         return self.values[:, self._position(column)].copy()
 
     def select(self, columns: Iterable[str]) -> "Table":
         """Keep only these numeric columns, in this order. Every text column stays."""
         wanted = [columns] if isinstance(columns, str) else list(columns)
-        numeric = [column for column in wanted if column not in self.text]
+        numeric = [column for column in wanted if column not in (*self.text, self.names_heading)]
         values = self.values[:, [self._position(column) for column in numeric]]
-        return Table(list(self.names), numeric, values, {key: self[key] for key in self.text})
+        text = {key: self[key] for key in self.text}
+        return replace(self, names=list(self.names), columns=numeric, values=values, text=text)
 
     def complete(self) -> "Table":
         """Keep only the rows that have a number in every numeric column."""
         rows = np.flatnonzero(~np.isnan(self.values).any(axis=1))
         text = {key: [cells[row] for row in rows] for key, cells in self.text.items()}
-        return Table([self.names[row] for row in rows], list(self.columns), self.values[rows], text)
+        names, values = [self.names[row] for row in rows], self.values[rows]
+        return replace(self, names=names, columns=list(self.columns), values=values, text=text)
 
     def __repr__(self) -> str:
         gaps = int(np.isnan(self.values).sum())
         text = f", text: {some(list(self.text))}" if self.text else ""
         shape = f"{len(self):,} rows × {len(self.columns):,} columns"
-        return f"<Table: {shape} ({some(self.columns)}), gaps: {gaps:,}{text}>"
+        sizes = f"<Table: {shape} ({some(self.columns)}), gaps: {gaps:,}{text}>"
+        return "\n".join([sizes, *first_notes(self.notes)])
 
     def _repr_html_(self) -> str:
         columns, text = self.columns[:_SHOWN_COLUMNS], list(self.text)[:_SHOWN_COLUMNS]
@@ -91,28 +99,11 @@ class Table:
             f"Showing {len(rows)} of {len(self):,} rows and {len(columns)} of "
             f"{len(self.columns):,} numeric columns. Gaps: {gaps:,}."
         )
-        return html_table(["", *columns, *text], rows, caption)
+        return html_table(
+            ["", *columns, *text], rows, " ".join([caption, *first_notes(self.notes)])
+        )
 
     def _position(self, column: str) -> int:
         if column not in self.columns:
             raise KeyError(unknown_name("column", column, [*self.columns, *self.text]))
         return self.columns.index(column)
-
-
-def read_table(path: str | PathLike[str], encoding: str | None = None) -> Table:
-    """Read a CSV file whose first column names the rows."""
-    import csv
-    from pathlib import Path
-
-    with Path(path).open(encoding=encoding or "utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
-    numbers: dict[str, list[float]] = {}
-    text: dict[str, list[str | None]] = {}
-    for index, heading in enumerate(header[1:], 1):
-        cells = [None if row[index] in ("", "NA") else row[index] for row in rows]
-        try:
-            numbers[heading] = [float(cell or "nan") for cell in cells]
-        except ValueError:
-            text[heading] = cells
-    values = np.array(list(numbers.values())).reshape(len(numbers), len(rows)).T.copy()
-    return Table([row[0] for row in rows], list(numbers), values, text)

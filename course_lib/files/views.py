@@ -22,7 +22,8 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], caption: st
 def unknown_name(kind: str, name: str, known: Sequence[str]) -> str:
     """Say that there is no such name, and suggest the nearest ones."""
     close = get_close_matches(str(name), known, cutoff=0.5) or known[:8]
-    return f"There is no {kind} {name!r}. Try {', '.join(map(repr, close))}."
+    advice = f" Try {', '.join(map(repr, close))}." if close else ""
+    return f"There is no {kind} {name!r}.{advice}"
 
 
 def some(items: Sequence[str], shown: int = 4) -> str:
@@ -33,3 +34,8 @@ def some(items: Sequence[str], shown: int = 4) -> str:
 def period(years: Collection[int]) -> str:
     """Write years as 2014, or as 2005–2014."""
     return str(min(years)) + (f"–{max(years)}" if len(years) > 1 else "")
+
+
+def first_notes(notes: list[str], shown: int = 12) -> list[str]:
+    """Return the first few notes, and say where the rest are."""
+    return notes[:shown] + [f"All {len(notes):,} notes are in .notes."] * (len(notes) > shown)

@@ -1,0 +1,1 @@
+"""The World Bank's downloads, in all their layouts."""

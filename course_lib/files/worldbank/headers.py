@@ -1,0 +1,163 @@
+"""Find a file's header by its content, and tell what each column holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from course_lib.files.rows import Row
+from course_lib.files.sources import File, Source, sources_in
+from course_lib.files.worldbank.spellings import KNOWN, ROLES, simplify
+
+Kind = Literal["country codes", "definitions", "data"]
+DIMENSIONS = ("country", "variable", "year")
+
+_TOP_ROWS = 50
+_MAX_STACKED_BYTES = 50_000_000  # A larger data file is not searched for definitions below it.
+_YEAR = re.compile(r"(?:YR|X)?((?:19|20|21)\d\d)(?:\.0+)?(?: ?\[(?:YR)?\1\])?", re.I)
+_BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]+)\]")
+_SERIES_CODE = re.compile(r"[A-Za-z]\w*(\.\w+)+")
+_EXAMPLES = {
+    "country codes": "Country Code, Country Name and Region",
+    "definitions": "Series Code, Indicator Name and Long definition",
+    "data": "Country Code, Series Code and a year such as 2015",
+}
+
+
+class Label(NamedTuple):
+    """A country, a variable or a year, as a file writes it."""
+
+    code: str
+    name: str
+
+
+@dataclass
+class Header:
+    """A row of headings, understood.
+
+    Every value has a country, a variable and a year. Each of the three is either in a column of
+    the value's row (`in_rows`) or in the heading of the value's column (`values`). All of the
+    Bank's layouts differ only in which is where.
+    """
+
+    source: Source
+    row: Row
+    roles: dict[str, int]
+    in_rows: dict[str, tuple[int, int]]  # {dimension: (column of its code, column of its name)}
+    values: dict[int, dict[str, Label]]
+
+    def holds(self, kind: Kind) -> bool:
+        roles = self.roles.keys()
+        if kind == "data" or self.values:
+            return kind == "data" and bool(self.values)
+        if kind == "country codes":
+            needed = [{"country code", "code"}, {"country name", "name", "region"}]
+            foreign = {"variable code", "variable name", "definition"}
+        else:
+            needed = [{"variable code", "code"}, {"variable name", "name"}]
+            foreign = {"country code", "country name", "region"}
+        return all(roles & choices for choices in needed) and not roles & foreign
+
+    def cell(self, row: Row, *roles: str) -> str:
+        """Return the row's first filled cell among these roles."""
+        columns = (self.roles[role] for role in roles if role in self.roles)
+        return next((row.cells[i] for i in columns if i < len(row.cells) and row.cells[i]), "")
+
+    def unused(self) -> list[str]:
+        """Return the headings that mean nothing to the reader."""
+        others = (cell for i, cell in enumerate(self.row.cells) if i not in self.values)
+        return [cell for cell in others if cell and simplify(cell) not in KNOWN]
+
+
+def read_year(text: str) -> int | None:
+    """Return the year in 2015, YR2015 or 2015 [YR2015]."""
+    match = _YEAR.fullmatch(text)
+    return int(match[1]) if match else None
+
+
+def read_header(source: Source, row: Row) -> Header:
+    words = list(map(simplify, row.cells))
+    roles = {}
+    for role, spellings in ROLES.items():
+        if found := [words.index(word) for word in spellings if word in words]:
+            roles[role] = found[0]
+    in_rows = {"year": (roles["year"], roles["year"])} if "year" in roles else {}
+    for dimension in ("country", "variable"):
+        code, name = roles.get(f"{dimension} code"), roles.get(f"{dimension} name")
+        if dimension == "country" and code is None:
+            code = roles.get("code")
+        if columns := [column for column in (code, name) if column is not None]:
+            in_rows[dimension] = (columns[0], columns[-1])
+
+    wanted = set(DIMENSIONS) - in_rows.keys()
+    others = {i: cell for i, cell in enumerate(row.cells) if cell and words[i] not in KNOWN}
+    labels = {i: _labels_in(cell, wanted) for i, cell in others.items()}
+    values = {i: found for i, found in labels.items() if wanted and found.keys() == wanted}
+    if not wanted and "value" in roles:
+        values = {roles["value"]: {}}
+    elif not values and len(wanted) == 1 and wanted != {"year"} and "definition" not in roles:
+        # DataBank can leave out the codes, and then a heading is only a name.
+        values = {i: dict.fromkeys(wanted, Label(cell, cell)) for i, cell in others.items()}
+    return Header(source, row, roles, in_rows, values)
+
+
+def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
+    """Read a heading such as "2015 [YR2015] - Population, total [SP.POP.TOTL]"."""
+    labels = {}
+    for part in re.split(r"(?<=\]) - ", heading):
+        if read_year(part):
+            labels["year"] = Label(part, part)
+        elif match := _BRACKETED.fullmatch(part):
+            is_country = "country" in wanted and re.fullmatch("[A-Z]{3}", match[2])
+            labels["country" if is_country else "variable"] = Label(match[2], match[1])
+        elif _SERIES_CODE.fullmatch(part):
+            labels["variable"] = Label(part, part)
+    return labels
+
+
+def headers_in(source: Source, stacked: bool = True) -> Iterator[Header]:
+    """Yield the header at the top, then any that DataBank has stacked below its data."""
+    rows = source.rows(prose=True)
+    headers = (read_header(source, row) for row in islice(rows, _TOP_ROWS) if row.filled > 1)
+    first = next((header for header in headers if _kind_of(header)), None)
+    if first:
+        yield first
+    if first and first.values and stacked and source.size <= _MAX_STACKED_BYTES:
+        after_break = False
+        for row in rows:
+            if after_break and row.filled > 1 and _kind_of(header := read_header(source, row)):
+                yield from [] if header.values else [header]
+            after_break = row.filled < 2
+
+
+def find_headers(file: File | list[Header], kind: Kind, encoding: str | None) -> list[Header]:
+    """Return the headers of this kind in a file, or say what the file holds instead."""
+    if isinstance(file, list):
+        return file
+    sources = sources_in(file, encoding)
+    headers = [header for source in sources for header in headers_in(source, kind != "data")]
+    if found := [header for header in headers if header.holds(kind)]:
+        return found
+    if len(sources) == 1 and headers:
+        raise sources[0].error(
+            f"this file holds {_kind_of(headers[0])}, but {kind} were expected. "
+            "The order is Dataset(codefile, defnfile, datafile).",
+            headers[0].row.line,
+        )
+    raise nothing_found(file, sources, kind)
+
+
+def nothing_found(file: File, sources: list[Source], kind: Kind) -> ValueError:
+    cause = f"found no World Bank {kind}, which have headings such as {_EXAMPLES[kind]}."
+    advice = "For any other table, use Dataset.from_table(read_table(...))."
+    if len(sources) != 1:
+        return ValueError(f"{file}: {cause} {advice}")
+    widest = max(islice(sources[0].rows(prose=True), 10), key=lambda row: row.filled)
+    start = ", ".join(widest.cells)[:100]
+    return sources[0].error(f"{cause} This line begins {start!r}. {advice}", widest.line)
+
+
+def _kind_of(header: Header) -> Kind | None:
+    kinds: tuple[Kind, ...] = ("data", "country codes", "definitions")
+    return next(filter(header.holds, kinds), None)

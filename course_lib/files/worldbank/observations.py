@@ -1,0 +1,103 @@
+"""Every value in a data file, with its country, variable, year and line."""
+
+from array import array
+from collections.abc import Hashable
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from course_lib.files.worldbank.batches import Batch, batches
+from course_lib.files.worldbank.headers import DIMENSIONS, Header, Label, read_year
+
+
+@dataclass
+class Observations:
+    """Value i is on `lines[i]`, and its country is `labels["country"][ids["country"][i]]`."""
+
+    header: Header
+    labels: dict[str, list[Label]]
+    ids: dict[str, NDArray[np.intc]]
+    lines: NDArray[np.intc]
+    values: NDArray[np.float64]
+
+    def years(self) -> list[int]:
+        """Return the year of each of `labels["year"]`, or 0 if it is not one."""
+        return [read_year(label.code) or 0 for label in self.labels["year"]]
+
+
+class _Labels:
+    """Numbers the countries, the variables or the years in order of first appearance."""
+
+    def __init__(self) -> None:
+        self.found: list[Label] = []
+        self._ids: dict[Hashable, int] = {}
+
+    def add(self, label: Label) -> int:
+        self.found.append(label)
+        return len(self.found) - 1
+
+    def of_rows(self, batch: Batch, code: int, name: int) -> NDArray[np.intc]:
+        keys = batch.keys(code)
+        ids = list(map(self._ids.get, keys))
+        for row in [row for row, known in enumerate(ids) if known is None] if None in ids else []:
+            key = keys[row] or (batch.cell(row, name),)  # Without a code, the name must do.
+            if key not in self._ids:
+                self._ids[key] = self.add(Label(batch.cell(row, code), batch.cell(row, name)))
+            ids[row] = self._ids[key]
+        return np.array(ids, np.intc)
+
+
+def read_observations(header: Header, decimal: str | None) -> Observations:
+    labels = {dimension: _Labels() for dimension in DIMENSIONS}
+    of_columns = {
+        dimension: np.array([known.add(v[dimension]) for v in header.values.values()], np.intc)
+        for dimension, known in labels.items()
+        if dimension not in header.in_rows
+    }
+    # These grow in place, where joining a list of pieces would hold everything twice.
+    ids, lines, values = {dimension: array("i") for dimension in labels}, array("i"), array("d")
+    for batch in batches(header, decimal):
+        for dimension, known in labels.items():
+            if dimension in of_columns:
+                found = of_columns[dimension][batch.columns]
+            else:
+                found = known.of_rows(batch, *header.in_rows[dimension])[batch.rows]
+            ids[dimension].frombytes(found.tobytes())
+        lines.frombytes(batch.lines[batch.rows].astype(np.intc).tobytes())
+        values.frombytes(batch.values.tobytes())
+    observations = Observations(
+        header,
+        {dimension: known.found for dimension, known in labels.items()},
+        {dimension: np.asarray(found) for dimension, found in ids.items()},
+        np.asarray(lines),
+        np.asarray(values),
+    )
+    _check_labels(observations)
+    return observations
+
+
+def _check_labels(observations: Observations) -> None:
+    """Refuse a value whose country, variable or year cannot be told."""
+    for dimension, labels in observations.labels.items():
+        for index, label in enumerate(labels):
+            if read_year(label.code) if dimension == "year" else any(label):
+                continue
+            for line in observations.lines[observations.ids[dimension] == index][:1]:
+                cause = f"{label.code!r} is not a year" if label.code else f"it has no {dimension}"
+                raise observations.header.source.error(f"the row has values, but {cause}.", line)
+
+
+def projected(years: list[int]) -> list[int]:
+    """Return the years that are projections: none, unless the file runs into the future.
+
+    >>> projected([2016, 2017, 2020, 2025, 2100])
+    [2020, 2025, 2100]
+    """
+    known, today = set(years) - {0}, date.today().year
+    if max(known, default=0) <= today:
+        return []
+    consecutive = [year for year in known if year - 1 in known and year < today]
+    last_observed = max(consecutive, default=min(*known, today - 1))
+    return sorted(year for year in known if year > last_observed)
