@@ -1,0 +1,505 @@
+"""Exercises for 09_trusting_a_score."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_lib.classification import classify
+from course_lib.exercises import Lesson, Mistake, within
+from course_lib.files import bundled
+from course_lib.scaling import z_scores
+
+lesson = Lesson("09_trusting_a_score", "Should we believe the accuracy?")
+
+
+def _letters(rng: np.random.Generator, count: int) -> list[str]:
+    return rng.choice(["a", "b", "c"], count).tolist()
+
+
+def _two_label_lists(rng: np.random.Generator) -> tuple:
+    count = int(rng.integers(4, 9))
+    return _letters(rng, count), _letters(rng, count)
+
+
+def _matches(first: list[str], second: list[str]) -> int:
+    return sum(one == other for one, other in zip(first, second))
+
+
+@lesson.write(
+    "score-accuracy",
+    examples=[(["a", "b", "b", "a"], ["a", "b", "a", "a"]), (["a"], ["b"]), (["c"], ["c"])],
+    generate=_two_label_lists,
+    mistakes=[
+        Mistake("This counts the right guesses. An accuracy is their share of all.", _matches),
+        Mistake(
+            "This is a percentage. Return a share from 0 to 1.",
+            lambda truth, guesses: 100 * _matches(truth, guesses) / len(truth),
+        ),
+        Mistake(
+            "This is the share of wrong guesses, the error rate.",
+            lambda truth, guesses: 1 - _matches(truth, guesses) / len(truth),
+        ),
+        Mistake(
+            "`==` between two lists gives one True or False for the whole list. "
+            "Compare them item by item.",
+            lambda truth, guesses: float(truth == guesses),
+        ),
+        Mistake(
+            "This accepts a guess that is true of any point. It must be true of its own point.",
+            lambda truth, guesses: sum(guess in truth for guess in guesses) / len(truth),
+        ),
+    ],
+    hints=[
+        "Count the positions at which the two lists agree, then divide.",
+        "`zip(truth, guesses)` gives each true label together with its guess.",
+    ],
+    explanation="True counts as 1 and False as 0, so a sum counts the matches. "
+    "For two arrays, `np.mean(truth == guesses)` does it all.",
+)
+def share_right(truth: list[str], guesses: list[str]) -> float:
+    """Return the share of the guesses that equal the true label."""
+    return sum(label == guess for label, guess in zip(truth, guesses)) / len(truth)
+
+
+lesson.predict(
+    "score-training",
+    name="score_on_itself",
+    right="d",
+    wrong={
+        "a": "That is what a coin would score. Look at who the single voter is.",
+        "b": "That would be a fair guess for new penguins. But these queries are not new.",
+        "c": "Overlap makes trouble only if the voter is some other penguin. Is it?",
+    },
+    hints=[
+        "Pick one query. Which of the known points is nearest to it, and how far away is it?",
+        "Every query is also among the known points, label and all.",
+    ],
+    explanation="Each penguin finds itself at distance 0 and copies its own label. "
+    "The score would be just as perfect if the labels were nonsense.",
+)
+
+# No two gaps between these marks are equal, so the order of the voters' rows cannot matter.
+_UNTIED = np.array([0, 1, 4, 9, 15, 22, 32, 34])
+
+
+def _points_in_folds(rng: np.random.Generator) -> tuple:
+    labels = rng.permutation(list("aaaabbbb"))
+    return (
+        rng.permutation(_UNTIED)[:, None],
+        labels,
+        int(rng.integers(2, 5)),
+        int(rng.choice([1, 3])),
+    )
+
+
+def _hits(
+    points: np.ndarray, labels: np.ndarray, voting: np.ndarray, hidden: np.ndarray, k: int
+) -> np.ndarray:
+    return classify(points[voting], labels[voting], points[hidden], k) == labels[hidden]
+
+
+def _hits_by_fold(points: np.ndarray, labels: np.ndarray, folds: int, k: int) -> list[np.ndarray]:
+    fold_of = np.arange(len(points)) % folds
+    return [_hits(points, labels, fold_of != f, fold_of == f, k) for f in range(folds)]
+
+
+def _roles_swapped(points: np.ndarray, labels: np.ndarray, folds: int, k: int) -> float:
+    fold_of = np.arange(len(points)) % folds
+    hits = [_hits(points, labels, fold_of == f, fold_of != f, k) for f in range(folds)]
+    return np.concatenate(hits).sum() / len(points)
+
+
+@lesson.write(
+    "score-folds",
+    examples=[
+        (np.array([[0], [1], [9], [15]]), np.array(list("aaba")), 2, 1),
+        (np.array([[0], [1], [4], [9], [15]]), np.array(list("aaabb")), 2, 1),
+        (np.array([[0], [9], [1], [15]]), np.array(list("abab")), 2, 1),
+    ],
+    generate=_points_in_folds,
+    rounds=8,
+    mistakes=[
+        Mistake(
+            "The hidden rows are still among the voters, so this is training accuracy.",
+            lambda p, labels, folds, k: np.mean(classify(p, labels, p, k) == labels),
+        ),
+        Mistake(
+            "This leaves out one row at a time, whatever `folds` is. A whole fold hides together.",
+            lambda p, labels, folds, k: np.mean(classify(p, labels, k=k) == labels),
+        ),
+        Mistake(
+            "This averages the folds' accuracies, which gives the rows of a small fold more say. "
+            "Count the right guesses in all the folds, and divide once.",
+            lambda *given: np.mean([hits.mean() for hits in _hits_by_fold(*given)]),
+        ),
+        Mistake(
+            "Only the last fold is counted. Add each fold's right guesses to a running total.",
+            lambda p, *rest: _hits_by_fold(p, *rest)[-1].sum() / len(p),
+        ),
+        Mistake(
+            "`classify` is using its default of five voters. Pass `k` on to it.",
+            lambda p, labels, folds, k: np.concatenate(_hits_by_fold(p, labels, folds, 5)).mean(),
+        ),
+        Mistake("The roles are swapped: here one fold votes on all the others.", _roles_swapped),
+    ],
+    hints=[
+        "`np.arange(len(points)) % folds == fold` is True for the rows of one fold. "
+        "`~` gives the rest.",
+        "In a loop over the folds, call `classify` with the other rows as points and the hidden "
+        "rows as queries. Add up the matches, and divide after the loop.",
+    ],
+    explanation="Every row is named exactly once, and never by itself. "
+    "With as many folds as rows, this is leave-one-out.",
+)
+def cross_validate(points: np.ndarray, labels: np.ndarray, folds: int, k: int) -> float:
+    """Return the share of rows named correctly when each fold is hidden in turn."""
+    right = 0
+    for fold in range(folds):
+        hidden = np.arange(len(points)) % folds == fold
+        guesses = classify(points[~hidden], labels[~hidden], points[hidden], k=k)
+        right += np.sum(guesses == labels[hidden])
+    return right / len(points)
+
+
+def _scores_with_ties(rng: np.random.Generator) -> tuple:
+    ks = rng.choice(np.arange(1, 30, 2), 5, replace=False).tolist()
+    return (dict(zip(ks, (rng.integers(16, 20, 5) / 20).tolist())),)
+
+
+@lesson.write(
+    "score-best",
+    examples=[
+        ({1: 0.8, 3: 0.9, 5: 0.9, 7: 0.85},),
+        ({9: 0.9, 3: 0.9},),
+        ({3: 0.7, 9: 0.7, 5: 0.7, 11: 0.6},),
+        ({5: 0.0},),
+    ],
+    generate=_scores_with_ties,
+    mistakes=[
+        Mistake(
+            "This is the best accuracy. Return the k that earned it.",
+            lambda scores: max(scores.values()),
+        ),
+        Mistake(
+            "This is simply the largest k. `max` of a dictionary looks only at its keys.",
+            lambda scores: max(scores),
+        ),
+        Mistake(
+            "A tie goes to whichever k comes first in the dictionary. It should go to the largest.",
+            lambda scores: max(scores, key=lambda k: scores[k]),
+        ),
+        Mistake(
+            "A tie goes to whichever k comes last in the dictionary, and the keys may be in "
+            "any order.",
+            lambda scores: max(reversed(scores), key=lambda k: scores[k]),
+        ),
+        Mistake(
+            "A tie goes to the smallest k here. It should go to the largest.",
+            lambda scores: max(sorted(scores), key=lambda k: scores[k]),
+        ),
+    ],
+    hints=[
+        "Find the highest accuracy first, and then every k that reaches it.",
+        "Or compare tuples, as in lesson 5: the accuracy first, and k to break a tie.",
+    ],
+    explanation="When the evidence cannot separate two values of k, the larger gives the "
+    "smoother map, which depends less on any one point.",
+)
+def best_k(scores: dict[int, float]) -> int:
+    """Return the k with the highest accuracy. In a tie, return the largest such k."""
+    return max(scores, key=lambda k: (scores[k], k))
+
+
+lesson.predict(
+    "score-tuning",
+    name="winner_of_twenty",
+    right="b",
+    wrong={
+        "a": "Each k averages 50% by itself. But we keep the highest of twenty such scores.",
+        "c": "The winner was chosen for its luck on the test set. Do fresh coins know that?",
+        "d": "The highest of twenty scores is seldom one of the low ones.",
+    },
+    hints=[
+        "Twenty people each guess the same 50 coin flips. How does the best of them do?",
+        "Now ask that champion to guess 50 new flips.",
+    ],
+    explanation="Picking the highest score picks good luck along with any skill. "
+    "Here there is only luck, and luck does not carry over to new data.",
+)
+
+
+def _commonest(labels: list[str]) -> str:
+    return max(sorted(labels), key=labels.count)
+
+
+def _share(label: str, labels: list[str]) -> float:
+    return labels.count(label) / len(labels)
+
+
+def _untied_training_labels(rng: np.random.Generator) -> tuple:
+    train = np.repeat(rng.permutation(["a", "b", "c"]), [int(rng.integers(3, 6)), 2, 1])
+    return rng.permutation(train).tolist(), _letters(rng, int(rng.integers(4, 8)))
+
+
+@lesson.write(
+    "score-baseline",
+    examples=[(["a", "b", "a"], ["a", "b", "b", "b"]), (["a", "b", "b"], ["a", "c"])],
+    generate=_untied_training_labels,
+    mistakes=[
+        Mistake(
+            "This picks the label that is most common in the test set, which is peeking. "
+            "Even a baseline learns from the training labels alone.",
+            lambda train, test: _share(_commonest(test), test),
+        ),
+        Mistake(
+            "The label is right, but this scores it on the training labels.",
+            lambda train, test: _share(_commonest(train), train),
+        ),
+        Mistake(
+            "This is the label to guess. Return the accuracy of always guessing it.",
+            lambda train, test: _commonest(train),
+        ),
+        Mistake(
+            "This is the accuracy of guessing at random. Always guessing the most common "
+            "label usually does better.",
+            lambda train, test: 1 / len(set(train)),
+        ),
+        Mistake(
+            "This guesses the last label in the alphabet. Give `max` a `key` that counts.",
+            lambda train, test: _share(max(train), test),
+        ),
+    ],
+    hints=[
+        "Two steps: choose one label using the first list, and score it on the second.",
+        "The first step is the poll of lesson 8, with everyone voting. "
+        "For the second, lists have a `count` method.",
+    ],
+    explanation="This is KNN with every training point voting. "
+    "Whatever a method scores above it is what the features contributed.",
+)
+def baseline_accuracy(train_labels: list[str], test_labels: list[str]) -> float:
+    """Return the test accuracy of always guessing the most common training label."""
+    guess = max(train_labels, key=train_labels.count)
+    return test_labels.count(guess) / len(test_labels)
+
+
+def _labels_and_names(rng: np.random.Generator) -> tuple:
+    return _letters(rng, 9), _letters(rng, 9), rng.permutation(["a", "b", "c"]).tolist()
+
+
+def _tally(truth: list[str], guesses: list[str], names: list[str]) -> np.ndarray:
+    pairs = list(zip(truth, guesses))
+    return np.array([[pairs.count((row, column)) for column in names] for row in names])
+
+
+@lesson.write(
+    "score-confusion",
+    examples=[
+        (["a", "a", "a", "b"], ["a", "b", "b", "b"], ["a", "b"]),
+        (["a", "a", "b"], ["a", "b", "b"], ["b", "c", "a"]),
+    ],
+    generate=_labels_and_names,
+    mistakes=[
+        Mistake(
+            "Rows and columns are swapped. The true label chooses the row.",
+            lambda *given: _tally(*given).T,
+        ),
+        Mistake(
+            "All the rows are the same. `[[0] * n] * n` repeats one list n times, so a change "
+            "to one row shows in all. Build each row separately.",
+            lambda truth, guesses, names: [[guesses.count(name) for name in names]] * len(names),
+        ),
+        Mistake(
+            "Each cell is set to 1 here. It should go up by 1 for every such point.",
+            lambda *given: np.minimum(_tally(*given), 1),
+        ),
+        Mistake(
+            "The rows and columns are in alphabetical order. Follow the order of `names`.",
+            lambda truth, guesses, names: _tally(truth, guesses, sorted(names)),
+        ),
+        Mistake(
+            "Only the right guesses are counted. The wrong ones belong off the diagonal.",
+            lambda *given: np.diag(np.diag(_tally(*given))),
+        ),
+    ],
+    hints=[
+        "Start with a table of zeros, and add 1 to one cell for each point.",
+        "`names.index(label)` turns a label into the number of a row or a column.",
+    ],
+    explanation="Each point lands in exactly one cell. The diagonal, divided by the total, "
+    "is the accuracy, and the other cells are what the accuracy leaves out.",
+)
+def confusion_counts(truth: list[str], guesses: list[str], names: list[str]) -> list[list[int]]:
+    """Return a table with a row for each true label and a column for each guess."""
+    counts = [[0] * len(names) for _ in names]
+    for label, guess in zip(truth, guesses):
+        counts[names.index(label)][names.index(guess)] += 1
+    return counts
+
+
+def _about_torgersen(measure: Callable[[np.ndarray, np.ndarray], float]) -> Callable[[], float]:
+    def compute() -> float:
+        table = bundled.penguins().complete()
+        sexed = np.array([label is not None for label in table["sex"]])
+        values, islands = table.values[sexed], np.array(table["island"])[sexed]
+        test, train = np.split(np.random.default_rng(1).permutation(len(values)), [100])
+        queries = z_scores(values[test], reference=values[train])
+        return measure(islands[test], classify(z_scores(values[train]), islands[train], queries))
+
+    return compute
+
+
+@lesson.apply(
+    "score-recall",
+    same=within(0.005),
+    mistakes=[
+        Mistake(
+            "This is the accuracy over all three islands. Keep only Torgersen's penguins.",
+            _about_torgersen(lambda truth, guesses: np.mean(truth == guesses)),
+        ),
+        Mistake(
+            "This is the precision: it starts from the penguins that were named Torgersen. "
+            "Recall starts from those that really live there.",
+            _about_torgersen(lambda t, guesses: np.mean(t[guesses == "Torgersen"] == "Torgersen")),
+        ),
+        Mistake(
+            "This divides by all the test penguins. Divide by those from Torgersen.",
+            _about_torgersen(lambda t, guesses: np.mean((t == guesses) & (t == "Torgersen"))),
+        ),
+    ],
+    hints=[
+        '`np.array(penguins["island"])[sexed]` lines the islands up with `points`. '
+        "Then `name_rows` gives a guess for each test row.",
+        "Keep the guesses for the test penguins that really are from Torgersen, "
+        "and find the share of them that say so.",
+    ],
+    explanation="Most of Torgersen's penguins are sent elsewhere. They are all Adelies, "
+    "and so look like the Adelies of the other two islands.",
+)
+def torgersen_recall() -> float:
+    birds = bundled.penguins().complete()
+    kept = np.array([label is not None for label in birds["sex"]])
+    values, islands = birds.values[kept], np.array(birds["island"])[kept]
+    hidden, shown = np.split(np.random.default_rng(1).permutation(len(values)), [100])
+    queries = z_scores(values[hidden], reference=values[shown])
+    named = classify(z_scores(values[shown]), islands[shown], queries, k=5)
+    return float(np.mean(named[islands[hidden] == "Torgersen"] == "Torgersen"))
+
+
+lesson.predict(
+    "score-noise",
+    name="noise_verdict",
+    right="c",
+    wrong={
+        "a": "The labels are coin flips, made without looking at the numbers. "
+        "Could any method foresee the next flip?",
+        "b": "Luck moves a score on 40 rows by about eight points either way. This is far more.",
+        "d": "Look at the call to `classify` in `name_rows`: only training rows vote.",
+    },
+    hints=[
+        "Go through the cell line by line, and ask of each: does this read a test row's label?",
+        "Which rows of `coins` does `telling_columns` get to see?",
+    ],
+    explanation="The columns were kept because they happened to match all 80 flips, "
+    "including the 40 that we then pretended not to know.",
+)
+
+
+def _gaps(scores: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    return np.abs(scores[heads].mean(axis=0) - scores[~heads].mean(axis=0))
+
+
+def _flips_with_a_clear_winner(rng: np.random.Generator) -> tuple:
+    while True:
+        table, rows = rng.integers(0, 10, (6, 3)), rng.permutation(6)
+        heads, train = np.isin(np.arange(6), rows[::2]), np.sort(rows[:4])
+        gaps = np.sort(_gaps(z_scores(table[train]), heads[train]))
+        if gaps[-1] - gaps[-2] > 0.01 and np.ptp(table[train], axis=0).all():
+            return table, heads, train
+
+
+def _best_column_as_handed_out(
+    table: np.ndarray, heads: np.ndarray, train: np.ndarray
+) -> np.ndarray:
+    scores = z_scores(table)
+    gaps = scores[heads].mean(axis=0) - scores[~heads].mean(axis=0)
+    return scores[:, np.argmax(np.abs(gaps))]
+
+
+def _column(scores: np.ndarray, heads: np.ndarray, choosers: np.ndarray | slice) -> np.ndarray:
+    return scores[:, _gaps(scores[choosers], heads[choosers]).argmax()]
+
+
+@lesson.repair(
+    "score-leak",
+    broken=Mistake(
+        "Both leaks are still open: the test rows help to set the scale and to choose the column.",
+        _best_column_as_handed_out,
+    ),
+    examples=[
+        (
+            np.array([[1, 1], [2, 3], [3, 2], [0, 9]]),
+            np.array([True, False, False, False]),
+            np.array([0, 1, 2]),
+        ),
+        (
+            np.array([[1, 1], [2, 3], [3, 4], [9, 0]]),
+            np.array([True, True, False, False]),
+            np.array([0, 1, 2]),
+        ),
+        (
+            np.array([[1, 1], [3, 2], [4, 3], [0, 9]]),
+            np.array([True, False, False, False]),
+            np.array([0, 1, 2]),
+        ),
+    ],
+    generate=_flips_with_a_clear_winner,
+    rounds=8,
+    mistakes=[
+        Mistake(
+            "The scale is mended, but the test rows' labels still help to choose the column.",
+            lambda table, heads, train: _column(z_scores(table, table[train]), heads, slice(None)),
+        ),
+        Mistake(
+            "The choice of column is mended, but the test rows still shape the mean and deviation.",
+            lambda table, heads, train: _column(z_scores(table), heads, train),
+        ),
+        Mistake(
+            "Nothing leaks, but the test rows are gone. They need Z scores too, on the "
+            "training rows' scale.",
+            lambda table, heads, train: _column(z_scores(table[train]), heads[train], slice(None)),
+        ),
+    ],
+    hints=[
+        "The function never uses `train`. Two of its lines learn something from the data.",
+        "Give `z_scores` a reference. Then work out the gaps from `scores[train]` and "
+        "`heads[train]`, and leave the last line alone.",
+    ],
+    explanation="Each step learns from the training rows, and is then applied to all the rows. "
+    "To test for a leak, change a test row: no other row's result should move.",
+)
+def best_column(table: np.ndarray, heads: np.ndarray, train: np.ndarray) -> np.ndarray:
+    """Return every row's Z score in the column that best separates heads from tails."""
+    scores = z_scores(table, reference=table[train])
+    seen, seen_heads = scores[train], heads[train]
+    gaps = seen[seen_heads].mean(axis=0) - seen[~seen_heads].mean(axis=0)
+    return scores[:, np.argmax(np.abs(gaps))]
+
+
+lesson.predict(
+    "score-twins",
+    name="fair_split",
+    right="a",
+    wrong={
+        "b": "Then nearly every test row has a twin in the training set: the same bird, "
+        "on another day. Who will its nearest neighbor be?",
+        "c": "The rows are different, but every test penguin is also a training penguin.",
+        "d": "Leaving out one row leaves that bird's other two rows in the poll.",
+    },
+    hints=[
+        "The method is meant for penguins that it has never met. Which plan tests that?",
+        "For each plan, pick a test row and ask whether the same bird can vote on it.",
+    ],
+    explanation="A bird's own rows are near-copies, so letting them vote is training accuracy "
+    "in disguise. Split by whatever will be new in real use: the penguin, the patient, the school.",
+)

@@ -1,0 +1,82 @@
+"""Claims in 09_trusting_a_score that no cell of the lesson prints."""
+
+from types import SimpleNamespace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from sklearn.metrics import confusion_matrix, recall_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from course_lib import plots
+from course_lib.exercises.lesson import find_exercise
+from course_lib.exercises.lessons import score
+from tests.lessons import ties
+
+LESSON = "09_trusting_a_score"
+
+
+@pytest.fixture(scope="module")
+def cells():
+    return SimpleNamespace(**ties.run(LESSON)[0])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_result_hangs_on_a_tie(monkeypatch, seed):
+    expected = ties.results(LESSON)
+    ties.nudge(monkeypatch, "penguins", seed)
+    assert ties.results(LESSON) == expected
+
+
+def test_no_two_penguins_are_the_same_and_the_chinstraps_come_last(cells):
+    assert len(np.unique(cells.points, axis=0)) == 333
+    assert "Chinstrap" not in cells.species[:-100]
+
+
+def test_nine_wins_on_a_plateau_and_scikit_learn_agrees_on_its_score(cells):
+    assert score.best_k(cells.left_out) == 9
+    assert np.ptp([cells.left_out[k] for k in (3, 5, 9, 15, 25)]) < 0.025
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier(9))
+    model.fit(cells.points[cells.train], cells.sex[cells.train])
+    ours = cells.accuracy(cells.points, cells.sex, cells.train, cells.test, k=9)
+    assert ours == model.score(cells.points[cells.test], cells.sex[cells.test])
+
+
+def test_the_baseline_for_sex_is_about_half(cells):
+    train, test = cells.sex[cells.train].tolist(), cells.sex[cells.test].tolist()
+    assert score.baseline_accuracy(train, test) == pytest.approx(0.5, abs=0.06)
+
+
+def test_the_drawn_confusion_matrix_has_the_counts_that_the_lesson_reads(cells):
+    truth = cells.species[cells.test]
+    drawn = plots.scores.confusion(truth, cells.guesses).images[0].get_array()
+    plt.close()
+    assert drawn.tolist() == confusion_matrix(truth, cells.guesses).tolist()
+    assert drawn[1].tolist() == [10, 5, 0]
+    assert drawn[:, 1].sum() == 11
+
+
+def test_torgersens_penguins_are_all_adelies_and_mostly_missed(cells):
+    islands = np.array(cells.penguins["island"])[cells.sexed]
+    guesses = cells.name_rows(cells.points, islands, cells.train, cells.test)
+    (recall,) = recall_score(islands[cells.test], guesses, labels=["Torgersen"], average=None)
+    assert set(cells.species[islands == "Torgersen"]) == {"Adelie"}
+    assert score.torgersen_recall() == recall < 0.5
+
+
+def test_the_leak_works_in_every_study(cells):
+    assert min(cells.outcomes["Leaky"]) >= 0.75
+
+
+def test_the_examples_in_the_prompts_are_right():
+    assert score.cross_validate(*find_exercise("score-folds").examples[0]) == 0.5
+    assert score.best_column(*find_exercise("score-leak").examples[0]) == pytest.approx(
+        [-1, 0, 1, -2]
+    )
+
+
+def test_no_printed_mean_is_halfway_between_two_percentages(cells):
+    for scores in [cells.luck, cells.claimed, cells.fresh, *cells.outcomes.values()]:
+        assert abs(100 * np.mean(scores) % 1 - 0.5) > 0.001
