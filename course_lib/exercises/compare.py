@@ -45,6 +45,8 @@ def same_value(got: Any, expected: Any, tolerance: float = 1e-9) -> bool:
         return len(got) == len(expected) and all(
             same_value(one, other, tolerance) for one, other in zip(got, expected, strict=True)
         )
+    if isinstance(expected, str) or expected is None:  # An object can claim to equal anything.
+        return isinstance(got, type(expected)) and expected.__eq__(got) is True
     return not _is_collection(got) and bool(got == expected)
 
 
