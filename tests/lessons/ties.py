@@ -37,7 +37,9 @@ def nudge(monkeypatch, loader, seed):
 
     def nudged():
         table = load()
-        table.values += np.random.default_rng(seed).normal(0, 1e-9, table.values.shape)
+        distinct, row = np.unique(table.values, axis=0, return_inverse=True)
+        moves = np.random.default_rng(seed).normal(0, 1e-9, distinct.shape)
+        table.values += moves[row.ravel()]  # Identical rows stay identical, as under rounding.
         return table
 
     monkeypatch.setattr(bundled, loader, nudged)
