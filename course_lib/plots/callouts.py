@@ -12,15 +12,15 @@ _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _ALONG = np.linspace(0, 1, 12)[:, None]
 _FORBIDDEN, _UNTIDY, _PER_CLUTTER = 1000.0, 20.0, 0.12
 _CELLS = 200
-_ROUNDS = 2
+_SWEEPS = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1)]
 
 
 def place(anchors: Floats, sizes: Floats, clutter: Floats, corners: Floats) -> Floats:
     """Return for each label its center, and the point on its edge where its anchor's line ends.
 
     ``sizes`` holds widths and heights. Labels stay between the two ``corners``, and cover as few
-    of the ``clutter`` points as they can. Each takes its cheapest place in turn, and then they
-    all choose again, so that the first cannot crowd out the last.
+    of the ``clutter`` points as they can. Each takes its cheapest place in turn. The first can
+    crowd out the last, so several orders are tried.
     """
     ends = anchors[:, None] + _DIRECTIONS * _LENGTHS[:, None] * sizes[:, None, 1:]
     halves = sizes[:, None] / 2
@@ -28,23 +28,35 @@ def place(anchors: Floats, sizes: Floats, clutter: Floats, corners: Floats) -> F
     low, high = centers - halves, centers + halves
     outside = ((low < corners[0]) | (high > corners[1])).any(axis=2)
     costs = _LENGTHS + _PER_CLUTTER * _count(clutter, low, high, corners) + _FORBIDDEN * outside
+    lines = anchors[:, None, None] + _ALONG[:, None] * (ends - anchors[:, None])[:, None]
     for i, size in enumerate(sizes):
         costs[i] += _FORBIDDEN * _covers(centers[i], size, anchors).any(axis=1)
+        # A line that brushes past another anchor seems to point at it.
+        brushed = _covers(lines[i, 1:], 0.6 * size[[1, 1]], np.delete(anchors, i, axis=0))
+        costs[i] += _UNTIDY / 4 * brushed.any(axis=0).sum(axis=1)
 
-    chosen: dict[int, int] = {}
-    for i in list(range(len(anchors))) * _ROUNDS:
+    def cost_among(i: int, chosen: dict[int, int]) -> Floats:
         cost, size = costs[i].copy(), sizes[i]
-        lines = anchors[i] + _ALONG[:, None] * (ends[i] - anchors[i])
         for other in chosen.keys() - {i}:
             anchor, end = anchors[other], ends[other, chosen[other]]
-            center, line = centers[other, chosen[other]], anchor + _ALONG * (end - anchor)
+            center, line = centers[other, chosen[other]], lines[other, :, chosen[other]]
             cost += _FORBIDDEN * _covers(centers[i], size + sizes[other], center)
             cost += _UNTIDY * _covers(centers[i], size, line).any(axis=1)
-            cost += _UNTIDY * _covers(lines, sizes[other], center).any(axis=0)
+            cost += _UNTIDY * _covers(lines[i], sizes[other], center).any(axis=0)
             cost += _UNTIDY * _cross(anchors[i], ends[i], anchor, end)
-            cost += _UNTIDY / 8 * _covers(lines, size[[1, 1]] / 3, anchor).any(axis=0)
-        chosen[i] = int(cost.argmin())
-    return np.array([(centers[i, best], ends[i, best]) for i, best in chosen.items()])
+        return cost
+
+    def in_turn(order: list[int]) -> tuple[float, list[int]]:
+        chosen: dict[int, int] = {}
+        total = 0.0
+        for i in order:
+            cost = cost_among(i, chosen)
+            chosen[i], total = int(cost.argmin()), total + cost.min()
+        return total, [chosen[i] for i in range(len(order))]
+
+    sweeps = [np.argsort(anchors @ direction).tolist() for direction in _SWEEPS]
+    _, best = min(map(in_turn, sweeps))
+    return np.array([(centers[i, option], ends[i, option]) for i, option in enumerate(best)])
 
 
 def _count(points: Floats, low: Floats, high: Floats, corners: Floats) -> Floats:

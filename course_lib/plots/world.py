@@ -118,7 +118,9 @@ def _labels(ax: Axes, analysis: Analysis, codes: list[str]) -> None:
     texts = [f"{rank or ''}  {analysis.dataset.C[code][0]}".strip() for code, rank in ranks.items()]
     sizes = np.array([(_lettering(text, True)[1] + 1, 1.7) for text in texts]) * _TYPE
     anchors = np.array([globe.heartland(code) for code in ranks])
-    borders = [np.asarray(land[code].vertices)[:: 1 if code in ranks else 3] for code in land]
+    # Labels keep off borders, and above all off those of the countries that the reader came for.
+    near = {codes[0], *(code for _, code in analysis.E[codes[0]][:15])}
+    borders = [np.asarray(land[code].vertices)[:: 1 if code in near else 3] for code in land]
     found = callouts.place(anchors, sizes + 2 * _MARGIN, np.concatenate(borders), _ROOM_FOR_LABELS)
     centers, ends = found[:, 0], found[:, 1]
 
