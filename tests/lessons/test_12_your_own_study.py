@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -9,8 +10,10 @@ import numpy as np
 import pytest
 from sklearn.metrics.cluster import contingency_matrix
 
+from course_lib import Analysis, Dataset, cosine_distance
 from course_lib.exercises.cells import has_tag
 from course_lib.exercises.lesson import find_exercise
+from course_lib.files import bundled
 from course_lib.plots import stability
 from course_lib.plots.display import Picture
 
@@ -66,8 +69,6 @@ def test_chile_is_steadier_than_most(lesson):
 
 
 def test_the_cosine_distance_changes_no_neighbor_of_chile(lesson):
-    from course_lib import Analysis, cosine_distance
-
     cosine = Analysis(lesson["schools"], j=25, distance=cosine_distance)
     assert lesson["top"](cosine, "Chile", 20) == lesson["top"](lesson["baseline"], "Chile", 20)
 
@@ -131,3 +132,12 @@ def test_the_study_runs_on_a_students_table(lesson, tmp_path, monkeypatch):
     Path("my_table.csv").write_text("\n".join(["name,a,b,c,$^$", *rows]), encoding="utf-8")
     rankings = own_study(lesson, "from_table", "$_0_$")["my_rankings"]
     assert [names[0] for names in rankings.values()] == ["$_1_$"] * 15
+
+
+def test_the_study_runs_on_a_zipped_download(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with ZipFile("my_download.zip", "w") as download:
+        download.write(bundled.messy_files()[2], "Extract_Data.csv")
+    rankings = own_study(lesson, "from_download", "Kenya")["my_rankings"]
+    direct = Analysis(Dataset(*bundled.messy_files()), j=25)
+    assert rankings["all variables", "Euclidean"] == lesson["top"](direct, "Kenya", k=10)
