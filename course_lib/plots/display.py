@@ -32,7 +32,9 @@ class Picture:
         forms = {"image/png": base64.b64encode(self.png).decode(), "text/plain": alt}
         details = {"image/png": {"alt": alt, "width": self.width}}
         display(forms | (live or {}), metadata=details, raw=True)
-        html = f'<p style="max-width: 50em"><em>{escape(caption, quote=False)}</em></p>'
+        # JupyterLab and nbconvert drop a picture's own alt text, so the caption carries it too.
+        described = f'<span role="img" aria-label="{escape(alt)}"></span>'
+        html = f'<p style="max-width: 50em">{described}<em>{escape(caption, quote=False)}</em></p>'
         display({"text/html": html, "text/plain": caption}, raw=True)
 
 
