@@ -118,7 +118,7 @@ def education_files() -> tuple[Path, Path, Path]:
 def messy_files() -> tuple[Path, Path, Path]:
     """Return code, definition and data files with real values and the faults of a real download.
 
-    They have broken quoting, ".." for a gap, World and regions among the countries, and a footer.
+    They have broken quoting, ".." for "missing", aggregates among the countries, and a footer.
     """
     return _three_files("messy")
 

@@ -16,7 +16,7 @@ MISSING = frozenset(
 )
 UNREADABLE = math.inf  # No cell is ever read as infinity, so it is free to mark a typo.
 
-_USUAL_GAPS = MISSING | {gap.upper() for gap in MISSING} | {"NaN"}
+_USUALLY_MISSING = MISSING | {sign.upper() for sign in MISSING} | {"NaN"}
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER = {
     mark: re.compile(
@@ -52,7 +52,7 @@ def read_number(cell: str, decimal: str) -> float:
 
 def read_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
     """Return `read_number` of every cell, quickly where all are plain."""
-    plain = ["" if cell in _USUAL_GAPS else cell for cell in cells]
+    plain = ["" if cell in _USUALLY_MISSING else cell for cell in cells]
     if not _NOT_PLAIN[decimal].search("".join(plain)):
         with suppress(ValueError):
             values = np.array([cell.replace(",", ".") or "nan" for cell in plain], dtype=float)

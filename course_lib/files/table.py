@@ -21,8 +21,8 @@ class Table:
     ----------
     names : the name of each row.
     columns : the heading of each numeric column.
-    values : a row for each name and a column for each heading; NaN marks a gap.
-    text : the other columns by heading, for use as labels; None marks a gap.
+    values : a row for each name and a column for each heading; NaN marks a missing value.
+    text : the other columns by heading, for use as labels; None marks a missing value.
     names_heading : the heading of the column that the names came from, if any.
     notes : what `read_table` left out of the file, or decided about it.
 
@@ -78,10 +78,10 @@ class Table:
         return replace(self, names=names, columns=list(self.columns), values=values, text=text)
 
     def __repr__(self) -> str:
-        gaps = int(np.isnan(self.values).sum())
+        missing = int(np.isnan(self.values).sum())
         text = f", text: {some(list(self.text))}" if self.text else ""
         shape = f"{len(self):,} rows × {len(self.columns):,} columns"
-        sizes = f"<Table: {shape} ({some(self.columns)}), gaps: {gaps:,}{text}>"
+        sizes = f"<Table: {shape} ({some(self.columns)}), missing: {missing:,}{text}>"
         return "\n".join([sizes, *first_notes(self.notes)])
 
     def _repr_html_(self) -> str:
@@ -94,10 +94,10 @@ class Table:
             ]
             for row, name in enumerate(self.names[:_SHOWN_ROWS])
         ]
-        gaps = int(np.isnan(self.values).sum())
+        missing = int(np.isnan(self.values).sum())
         caption = (
             f"Showing {len(rows)} of {len(self):,} rows and {len(columns)} of "
-            f"{len(self.columns):,} numeric columns. Gaps: {gaps:,}."
+            f"{len(self.columns):,} numeric columns. Missing: {missing:,}."
         )
         return html_table(
             ["", *columns, *text], rows, " ".join([caption, *first_notes(self.notes)])

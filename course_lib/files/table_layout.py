@@ -66,12 +66,12 @@ def body(source: Source, rows: Iterable[Row], header: Row, notes: list[str]) -> 
     """Yield the rows of data, all as wide as the header, and note every other row."""
     width, corner = len(header.cells), _first_filled(header)
     held: list[Row] = []  # Rows that belong to the table only if more of it follows.
-    after_gap = False
+    after_break = False
     for row in rows:
         filled = row.filled
         lone = filled == 1 and width > 1 and not is_number("".join(row.cells))
         if not filled:
-            after_gap = True
+            after_break = True
         elif (
             row.line < header.line
             or (lone and _REMARK.match("".join(row.cells)))
@@ -79,8 +79,8 @@ def body(source: Source, rows: Iterable[Row], header: Row, notes: list[str]) -> 
         ):
             notes.append(_left_out(row))
         elif row.line == header.line:
-            after_gap = False
-        elif (lone and after_gap) or (filled > 1 and _is_summary(row, corner)):
+            after_break = False
+        elif (lone and after_break) or (filled > 1 and _is_summary(row, corner)):
             held.append(row)
         else:
             for line, cells in (*held, row):
@@ -89,7 +89,7 @@ def body(source: Source, rows: Iterable[Row], header: Row, notes: list[str]) -> 
                         raise source.error(cause, line)
                     cells = (cells + [""] * width)[:width]
                 yield Row(line, cells)
-            held, after_gap = [], False
+            held, after_break = [], False
     notes += map(_left_out, held)
 
 

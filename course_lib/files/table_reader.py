@@ -18,7 +18,7 @@ from course_lib.files.views import some, unknown_name
 MAX_TABLE_BYTES = 500_000_000
 
 _TOP_ROWS = 100
-_TEXT_GAPS = {"", "..", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
+_MISSING_TEXT = {"", "..", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
 _ID = re.compile(r"(?i:(.*[ _.])?id|zip( ?code)?|post(al )?code)|.*[a-z](ID|Id)")
 _FIRST_ID = re.compile(r"|#|no\.?|nr\.?|index|row|name|code|sample|unnamed: 0", re.I)
 _WITH_UNIT = re.compile(r"(.*\d)(?: ([^\W\d]\S{0,7})| ?(°[CF]?|[kcm]?[gm]))")
@@ -77,9 +77,8 @@ def read_table(
     numbers, words = {}, {}
     for index, heading in enumerate(columns.headings):
         cells = columns.cells(index)
-        if heading in as_text or columns.is_identifier(index, cells):
-            words[heading] = cells
-        elif (values := columns.numbers(index, cells, decimal)) is None:
+        is_text = heading in as_text or columns.is_identifier(index, cells)
+        if is_text or (values := columns.numbers(index, cells, decimal)) is None:
             words[heading] = cells
         elif not np.isnan(values).all():
             numbers[heading] = values
@@ -237,8 +236,8 @@ def _naming_column(words: dict[str, list[str]], first: str) -> str | None:
 
 
 def _labels(cells: list[str]) -> list[str | None]:
-    present = set(cells) - _TEXT_GAPS
+    present = set(cells) - _MISSING_TEXT
     # Among two-letter codes, NA is Namibia or North America.
     codes = all(len(cell) == 2 and cell.isupper() for cell in present)
-    gaps = _TEXT_GAPS - {"NA"} if codes else _TEXT_GAPS
-    return [None if cell in gaps else normalize("NFC", cell) for cell in cells]
+    missing = _MISSING_TEXT - {"NA"} if codes else _MISSING_TEXT
+    return [None if cell in missing else normalize("NFC", cell) for cell in cells]

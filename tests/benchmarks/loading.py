@@ -166,7 +166,7 @@ def main():
 
     print(
         f"Python {platform.python_version()}, numpy {version('numpy')}, pandas {version('pandas')},"
-        f" {platform.system()} {platform.machine()}, {psutil.cpu_count()} cores. Best of two runs.\n"
+        f" {platform.system()} {platform.machine()}, {psutil.cpu_count()} cores. Best of two.\n"
     )
     print("| Job | File, MB | Ours, s | pandas, s | Speed-up | Our peak, MB | pandas peak, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")

@@ -76,10 +76,10 @@ def _data_rows(header: Header, rows: Iterator[Row]) -> Iterator[Row]:
                 cause = "a second table with other headings begins. Save it as a file of its own."
                 raise header.source.error(cause, row.line)
             return
-        if len(row.cells) != len(headings) and (cause := misfit(row.cells, headings)):
+        if len(row.cells) != len(headings) and (fault := misfit(row.cells, headings)):
             if after_break and filled == 2 and not any(row.cells[2:]):
                 continue  # The title of a second download, such as "Data Source, ...".
-            raise header.source.error(cause, row.line)
+            raise header.source.error(fault, row.line)
         if len(row.cells) > 1 and not headings[-1] and any(row.cells[len(headings) - 1 :]):
             raise header.source.error("the row's last cell has no heading.", row.line)
         after_break = False
