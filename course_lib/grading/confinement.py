@@ -1,7 +1,7 @@
 """Shut the current process in, for good. Linux only.
 
-Landlock decides which files it can open. It says nothing of a file's permissions or, on older
-kernels, of the network and other processes, so a seccomp filter lists the system calls allowed.
+Landlock decides which files it can open. A seccomp filter, built by the system's libseccomp, lists
+the system calls allowed, which leaves out the network, other processes and files' permissions.
 Both hold for root as well.
 """
 
@@ -11,7 +11,6 @@ import platform
 import socket
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from course_lib.files.locations import DATA
@@ -47,11 +46,16 @@ def why_unavailable() -> str:
     """Why this system cannot confine a submission, or nothing if it can."""
     if sys.platform != "linux" or platform.machine() not in ("x86_64", "aarch64"):
         return "that needs Linux on a 64-bit Intel, AMD or Arm processor"
-    import landlockpy
-    import seccompy
+    from landlock import landlock_abi_version
 
-    if not (landlockpy.supported() and seccompy.supported()):
-        return "that needs Linux 5.13 or later, with Landlock and seccomp switched on"
+    try:
+        landlock_abi_version()
+    except (OSError, ValueError):
+        return "that needs Linux 5.13 or later, with Landlock switched on"
+    try:
+        import pyseccomp  # noqa: F401
+    except RuntimeError:
+        return "that needs the system's libseccomp package"
     return ""
 
 
@@ -66,22 +70,18 @@ def confine(scratch: Path, hidden: Sequence[Path]) -> None:
 
 
 def _restrict_files(scratch: Path, hidden: Sequence[Path]) -> None:
-    from landlockpy import AccessFS as Access
-    from landlockpy import Ruleset, Scope
+    from landlock import FSAccess as Access
+    from landlock import Ruleset
 
-    change = Access.WRITE_FILE | Access.TRUNCATE
-    arrange = Access.MAKE_REG | Access.MAKE_DIR | Access.MAKE_SOCK | Access.REFER
-    remove = Access.REMOVE_FILE | Access.REMOVE_DIR
-    read = Access.READ_FILE | Access.READ_DIR
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        rules.allow_path(scratch, read | change | arrange | remove)
-        rules.allow_path(os.devnull, Access.READ_FILE | change)
-        for root in _needed():
-            if root.is_dir():
-                rules.allow_path(root, Access.READ_DIR)  # Importing begins with a listing.
-            for path in _without(root, hidden):
-                rules.allow_path(path, Access.READ_FILE)
-        rules.restrict()
+    devices = Access.MAKE_CHAR | Access.MAKE_BLOCK
+    rules = Ruleset()
+    rules.allow(scratch, rules=Access.all() & ~(devices | Access.EXECUTE))
+    rules.allow(os.devnull, rules=Access.READ_FILE | Access.WRITE_FILE)
+    for root in _needed():
+        if root.is_dir():
+            rules.allow(root, rules=Access.READ_DIR)  # Importing begins with a listing.
+        rules.allow(*_without(root, hidden), rules=Access.READ_FILE)
+    rules.apply()
 
 
 def _needed() -> set[Path]:
@@ -108,38 +108,52 @@ def _restrict_calls() -> None:
     import fcntl
     import termios
 
-    from seccompy import Action, ArgCmp, CmpOp, Filter
-
-    def bits(argument: int, mask: int, value: int) -> ArgCmp:
-        return ArgCmp(argument, CmpOp.MASKED_EQ, value, mask)
+    from pyseccomp import (
+        ALLOW,
+        EQ,
+        ERRNO,
+        LE,
+        MASKED_EQ,
+        NE,
+        Arch,
+        Arg,
+        SyscallFilter,
+        resolve_syscall,
+    )
 
     # "No such call" makes the C library try an older one, whose arguments a filter can see.
-    calls = Filter(default=Action.ERRNO | errno.ENOSYS)
-    for name in _CALLS.split():
-        with suppress(ValueError):  # Arm lacks the oldest.
-            calls.allow(name)
-    for name, flags in (("open", 1), ("openat", 2)):
-        with suppress(ValueError):  # Before Linux 6.2, Landlock let a reader empty a file.
-            calls.errno(name, errno.EACCES, args=[bits(flags, 3 | os.O_TRUNC, os.O_TRUNC)])
-            calls.errno(name, errno.EACCES, args=[bits(flags, 3, 3)])
-            calls.allow(name)
+    calls = SyscallFilter(ERRNO(errno.ENOSYS))
 
-    local_stream = [ArgCmp(0, CmpOp.EQ, socket.AF_UNIX), bits(1, _SOCKET_KIND, socket.SOCK_STREAM)]
-    calls.allow("socket", args=local_stream)  # The kernel only listens: `connect` is not allowed.
-    calls.allow("socketpair", args=local_stream)
-    calls.allow("clone", args=[bits(0, _CLONE_THREAD, _CLONE_THREAD)])  # Threads, no processes.
-    calls.allow("kill", args={0: os.getpid()})
-    calls.allow("tgkill", args={0: os.getpid()})
-    calls.allow("prlimit64", args={2: 0})  # Limits can be read, and not set.
-    calls.allow("fcntl", args=[ArgCmp(1, CmpOp.LE, fcntl.F_SETLKW)])
-    calls.allow("fcntl", args={1: fcntl.F_DUPFD_CLOEXEC})
+    def rule(action: int, names: str, *conditions: Arg) -> None:
+        for name in names.split():
+            if resolve_syscall(Arch.NATIVE, name) >= 0:  # Arm lacks the oldest.
+                calls.add_rule(action, name, *conditions)
+
+    rule(ALLOW, _CALLS)
+    rule(ERRNO(0), _IGNORED_CALLS)
+    # Before Linux 6.2, Landlock let a file be emptied by opening it for anything but writing.
+    for name, flags in (("open", 1), ("openat", 2)):
+        rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+        rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
+        rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+
+    # The kernel only listens, on a socket in its own folder. It never needs `connect`.
+    stream = Arg(1, MASKED_EQ, _SOCKET_KIND, socket.SOCK_STREAM)
+    rule(ALLOW, "socket socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
+    rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))  # Threads, no processes.
+    rule(ALLOW, "kill tgkill", Arg(0, EQ, os.getpid()))
+    rule(ALLOW, "prlimit64", Arg(2, EQ, 0))  # Limits can be read, and not set.
+    rule(ALLOW, "fcntl", Arg(1, LE, fcntl.F_SETLKW))
+    rule(ALLOW, "fcntl", Arg(1, EQ, fcntl.F_DUPFD_CLOEXEC))
     for request in (termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX):
-        calls.allow("ioctl", args={1: request})
-    calls.errno("ioctl", errno.ENOTTY)
-    calls.errno("socket", errno.EOPNOTSUPP, args={0: socket.AF_NETLINK})  # Or ZeroMQ aborts.
-    for name in ("socket", "connect", "clone", "kill", "execve"):
-        calls.errno(name, errno.EPERM)
-    for name in _IGNORED_CALLS.split():
-        with suppress(ValueError):
-            calls.errno(name, 0)
+        rule(ALLOW, "ioctl", Arg(1, EQ, request))
+
+    # What students may well try becomes a PermissionError, which the report points out.
+    refuse = ERRNO(errno.EPERM)
+    rule(refuse, "connect execve fork vfork")
+    rule(refuse, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
+    rule(refuse, "kill", Arg(0, NE, os.getpid()))
+    for family in (socket.AF_INET, socket.AF_INET6):
+        rule(refuse, "socket", Arg(0, EQ, family))
+    rule(ERRNO(errno.EOPNOTSUPP), "socket", Arg(0, EQ, socket.AF_NETLINK))  # Or ZeroMQ aborts.
     calls.load()

@@ -25,6 +25,17 @@ def find_doubts(
     failures: Mapping[Statement, Failure],
 ) -> list[str]:
     doubts = [*_misplaced_answers(notebook, assignment, verdicts)]
+    absent = {
+        id
+        for id, exercise in assignment.exercises.items()
+        if id not in notebook.checked and verdicts[id].status is Status.NOT_ATTEMPTED
+        if not any(exercise.name in cell.source for cell in notebook.cells if cell.is_code)
+    }
+    if absent:
+        doubts.append(
+            f"It has no cells for {listed(absent)}, which counted as not attempted. "
+            "They were deleted, or the notebook is from another release."
+        )
     if strangers := notebook.checked - assignment.exercises.keys():
         doubts.append(
             f"It also checks exercises that are not in {assignment.name}, "

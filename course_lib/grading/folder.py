@@ -45,8 +45,8 @@ class Folder:
 
     def enter(self, grades: Sequence[Grade]) -> None:
         """Put these in the gradebook. Students from earlier runs stay, so late work can follow."""
-        students = {str(grade.student) for grade in grades}
-        earlier = [grade for grade in self.grades if str(grade.student) not in students]
+        replaced = {(grade.key[0], lesson) for grade in grades for lesson in (grade.lesson, "")}
+        earlier = [grade for grade in self.grades if grade.key not in replaced]
         self.grades = sorted([*earlier, *grades], key=lambda g: (g.lesson, g.key[0].casefold()))
         self.gradebook = self._read_gradebook()  # It may have been edited during the run.
         self.gradebook.update(self.grades)

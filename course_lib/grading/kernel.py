@@ -103,9 +103,11 @@ class Kernel(RunningKernel):
             raise Stopped("broke off the check") from None
 
     def close(self) -> None:
+        family = [self._process]
         with suppress(psutil.Error):
-            children = [] if self.conditions.confined else self._process.children(recursive=True)
-            for process in [self._process, *children]:
+            family += [] if self.conditions.confined else self._process.children(recursive=True)
+        for process in family:
+            with suppress(psutil.Error):
                 process.kill()
         self._child.wait()
         self.stop()
@@ -169,9 +171,11 @@ class Kernel(RunningKernel):
             family = [self._process, *(self._process.children() if os.name == "nt" else [])]
             worked = sum(sum(process.cpu_times()[:2]) for process in family)
             memory = sum(process.memory_info().rss for process in family)
+            is_asleep = self._process.status() == psutil.STATUS_SLEEPING
         except psutil.Error:
             raise Stopped("made Python quit or crash") from None
-        self.seconds_used += (worked - self._processor_seconds) or waited
+        spent = worked - self._processor_seconds
+        self.seconds_used += max(spent, waited) if is_asleep or not spent else spent
         self._processor_seconds = worked
         if memory > self.conditions.megabytes * _MEGABYTE:
             raise Stopped("used too much memory")

@@ -24,7 +24,7 @@ def mark(notebook: Notebook, assignment: Assignment, conditions: Conditions) -> 
     stops = [f"Cell {statement.cell} {why}." for statement, why in run.stops.items()]
     return Marks(
         verdicts,
-        notebook.reflections(assignment.handout.prose()),
+        notebook.reflections(assignment.handout),
         find_doubts(notebook, assignment, verdicts, run.failures),
         list(dict.fromkeys(stops))[:_MOST_REMARKS],
     )

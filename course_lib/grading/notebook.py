@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,21 +39,32 @@ class Notebook:
     def prose(self) -> set[str]:
         return {line for cell in self.cells if not cell.is_code for line in _lines(cell.source)}
 
-    def reflections(self, handed_out: Set[str]) -> dict[str, str]:
-        """What stands under each reflection's heading, less the lines that were ``handed_out``."""
+    def reflections(self, handout: "Notebook") -> dict[str, str]:
+        """What stands under each reflection's heading, less what the ``handout`` has there."""
+        handed_out = handout.prose()
+        prompts = {title: prompt for _, title, prompt in handout._prompts()}
         found = {}
-        for index, cell in enumerate(self.cells):
-            if cell.is_code or not (heading := _REFLECTION.match(cell.source)):
-                continue
-            parts = [cell.source[heading.end() :]] if handed_out else []
-            for offset, after in enumerate(self.cells[index + 1 : index + 10]):
-                if after.is_code or _ends_reflection(after.source, handed_out, first=offset == 0):
+        for index, title, prompt in self._prompts():
+            below: list[str] = []
+            for after in self.cells[index + 1 : index + 10]:
+                if after.is_code or _ends_reflection(after.source, handed_out, first=not below):
                     break
-                parts.append(after.source)
-            lines = _PLACEHOLDER.sub("", "\n\n".join(parts)).splitlines()
-            text = "\n".join(line for line in lines if line.strip() not in handed_out).strip()
-            found[as_text(heading[1].strip(), 200)] = as_text(text, _LONGEST_REFLECTION)
+                below.append(after.source)
+            # Other words in the prompt's cell are the student's, unless another release wrote them.
+            question = _lines(prompts.get(title, ""))
+            is_todays = question and all(line in prompt for line in question)
+            for line in question:
+                prompt = prompt.replace(line, "")
+            parts = [prompt, *below] if is_todays or (question and not below) else below
+            text = _PLACEHOLDER.sub("", "\n\n".join(parts)).strip()
+            found[title] = as_text(text, _LONGEST_REFLECTION)
         return found
+
+    def _prompts(self) -> Iterator[tuple[int, str, str]]:
+        """Each reflection's place, its title, and the rest of the cell that asks for it."""
+        for index, cell in enumerate(self.cells):
+            if not cell.is_code and (heading := _REFLECTION.match(cell.source)):
+                yield index, as_text(heading[1].strip(), 200), cell.source[heading.end() :]
 
 
 def _ends_reflection(source: str, handed_out: Set[str], first: bool) -> bool:
@@ -71,6 +82,8 @@ def _read_cells(content: bytes) -> list[Cell]:
         raise CannotGrade("The file is empty.")
     if content.startswith(b"%PDF"):
         raise CannotGrade("It is a PDF, not a notebook.")
+    if content.startswith(b"PK"):
+        raise CannotGrade("It is a zip or an office document, not a notebook.")
     try:
         return [
             Cell(cell["cell_type"] == "code", as_text("".join(cell["source"]), _MOST_CODE + 1))

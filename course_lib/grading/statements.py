@@ -20,7 +20,7 @@ _DEFINITION = re.compile(r"^[ \t]*(?:(?:def|class) +(\w+) *[(:]|(\w+) *=(?!=))",
 class Statement:
     """A top-level statement, or a stretch of a cell that Python cannot read.
 
-    ``shape`` is the same for statements that differ only in comments and spacing.
+    ``shape`` is the same for statements that differ only in comments, docstrings and spacing.
     """
 
     cell: int
@@ -111,12 +111,21 @@ def _sound_statements(
                 source,
                 defines=frozenset(name for node in nodes for name in _bound(node)),
                 checks=tuple(id for call in calls if (id := _first_text(call))),
-                shape=" ".join(map(_essence, inside)),
+                shape=_shape(inside),
                 only_shows=all(
                     isinstance(n, ast.Expr) and _called(n.value) in _ONLY_SHOW for n in nodes
                 ),
             ),
         )
+
+
+def _shape(nodes: list[ast.AST]) -> str:
+    docstrings = {
+        node.body[0].value  # type: ignore[attr-defined]
+        for node in nodes
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node)
+    }
+    return " ".join(_essence(node) for node in nodes if node not in docstrings)
 
 
 def _essence(node: ast.AST) -> str:

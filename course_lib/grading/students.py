@@ -1,5 +1,6 @@
 """Tell from a file's name whose it is."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -9,6 +10,8 @@ from course_lib.grading.results import Student
 
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_(?P<name>[A-Za-z0-9]{5})_\d+_")
+_DATED = re.compile(r"\D*_20\d\d_\d\d?_\d\d?\.")
+_COPY_MARKS = re.compile(r"^Copy of |( ?\(\d+\)|-Copy\d+|-\d+| - Copy| copy)+$")
 _CANVAS = re.compile(r"(?P<name>.*?)(_LATE)?_(?P<id>[1-9]\d*)_(?P<rest>(?P<upload>[1-9]\d*)_.+)")
 
 
@@ -40,7 +43,9 @@ def _canvas_owners(
     for path in paths:
         if match := _CANVAS_ANONYMOUS.match(path.name):
             found[path] = Student(f"anon_{match['name']}")
-        elif (match := _CANVAS.match(path.name)) and not match["rest"].startswith(lessons):
+        elif match := _CANVAS.match(path.name):
+            if match["rest"].startswith(lessons) or _DATED.match(path.name):
+                continue
             matches[path] = match
             uploads[match["id"], match["upload"]].add(path.name)
     # Canvas numbers every upload, so hw_1_2_ada and hw_1_2_bo are plain names.
@@ -55,13 +60,16 @@ def _plain_owners(
     paths: Sequence[PurePosixPath], lessons: tuple[str, ...]
 ) -> dict[PurePosixPath, Student]:
     """A file's name is its student's, unless it is a name that anyone might have used."""
-    tops = {path.parts[0] if path.parent.name else "" for path in paths}
-    wrapper = tops.pop() if len(tops) == 1 else ""
+    wrapper = PurePosixPath(posixpath.commonpath([path.parent for path in paths]))
+    as_handed_out = {path for path in paths if _COPY_MARKS.sub("", path.stem) in lessons}
+    notebooks = [path for path in paths if path.suffix == ".ipynb"]
+    if all(path in as_handed_out and path.parent == wrapper for path in notebooks):
+        wrapper = wrapper.parent  # It is one student's folder, and not the class's.
     inner = {path: path.relative_to(wrapper) for path in paths}
     folders_with = defaultdict(set)
     for path in inner.values():
         folders_with[path.stem].add(path.parent)
-    personal = {p.parent for p in inner.values() if p.parent.name and p.name.startswith(lessons)}
+    personal = {inner[path].parent for path in as_handed_out if inner[path].parent.name}
 
     def name(path: PurePosixPath) -> str:
         if folder := next((parent for parent in path.parents if parent in personal), None):

@@ -47,6 +47,6 @@ def test_the_answers_alone_tell_the_lesson(lesson):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_reflection_is_the_students_words_and_no_others(lesson):
-    prose = load_assignments(None)[lesson].handout.prose()
-    first, *others = Notebook(bytes(Work(lesson).reflect("Mine."))).reflections(prose).values()
+    handout = load_assignments(None)[lesson].handout
+    first, *others = Notebook(bytes(Work(lesson).reflect("Mine."))).reflections(handout).values()
     assert (first, any(others)) == ("Mine.", False)
