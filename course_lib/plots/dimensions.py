@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from textwrap import shorten
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -33,7 +32,7 @@ def before_and_after_noise(
         panel.set(title=f"{title}, {list(points)[winner]} is nearest", xlabel="useful feature")
         panel.set(xlim=(-1, 3), ylim=(-2.3, 1.7), yticks=[-2, -1, 0, 1], aspect="equal")
     row[0].set_yticks([])
-    row[0].spines["left"].set_visible(False)
+    style.shelves(row[0])
     row[1].set(ylabel="noise feature")
     return row
 
@@ -48,11 +47,7 @@ def drowning(
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
     """Draw one query's distances by label, beside the accuracy with ``count`` noise features."""
-    if ax is None:
-        # Fixed margins redraw fast enough for a slider.
-        margins = {"left": 0.1, "right": 0.98, "bottom": 0.15, "top": 0.9, "wspace": 0.24}
-        ax = plt.subplots(1, 2, figsize=(9, 3.5), gridspec_kw=margins)[1]
-    strips, curve = ax
+    strips, curve = style.panels(2, ax, (9, 3.5), (0.1, 0.98, 0.15, 0.9), wspace=0.24)
     far = np.asarray(distances)
     names, shelves = np.unique(np.asarray(labels), return_inverse=True)
     xy = np.transpose([far, shelves + np.random.default_rng(0).uniform(-0.28, 0.28, len(far))])
@@ -61,13 +56,13 @@ def drowning(
     strips.plot(*voters.T, "o", ms=9, mfc="none", mec=INK)
     strips.set_yticks(range(len(names)), names)
     strips.set(xlabel="distance (the five voters are ringed)", ylim=(len(names) - 0.5, -0.5))
-    strips.set_title(f"As seen from one {own_label}", y=1)
+    strips.set_title(f"As seen from one {own_label}")
     strips.locator_params(axis="x", nbins=5)
 
     scores.curves({"accuracy": accuracy}, "noise features", baseline, ax=curve)
     curve.plot(list(accuracy).index(count), accuracy[count], "o", ms=13, mfc="none", mec=INK)
     curve.set(ylim=(0.3, 1.04), yticks=[0.4, 0.6, 0.8, 1])
-    curve.set_title(f"With {count}, the accuracy is {accuracy[count]:.0%}", y=1)
+    curve.set_title(f"With {count}, the accuracy is {accuracy[count]:.0%}")
     return [strips, curve]
 
 
@@ -134,10 +129,7 @@ def within_and_between(
 
 
 def _stack(count: int, ax: Sequence[Axes] | None, height: float) -> list[Axes]:
-    if ax is not None:
-        return list(ax)
-    size = (7.6, 0.6 + height * count)
-    return list(plt.subplots(count, 1, figsize=size, sharex=True, layout="constrained")[1])
+    return style.panels(1, ax, (7.6, 0.6 + height * count), rows=count, sharex=True)
 
 
 def _histogram(ax: Axes, values: np.ndarray, reach: float, **look: Any) -> None:

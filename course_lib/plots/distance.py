@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -18,8 +16,19 @@ from course_lib.distance import (
 )
 from course_lib.files.table import Table
 from course_lib.neighbors import nearest
-from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, GREEN, INK, ORANGE, PALE, RED, name_point
+from course_lib.plots import style, words
+from course_lib.plots.style import (
+    BLUE,
+    CENTERED,
+    DIM,
+    GRAY,
+    GREEN,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    name_point,
+)
 
 Point = Sequence[float]
 
@@ -38,7 +47,7 @@ def channels(colors: Mapping[str, Point], ax: Sequence[Axes] | None = None) -> l
         bars = panel.bar(["red", "green", "blue"], color, width=0.6, color=0.25 + 0.45 * np.eye(3))
         panel.bar_label(bars, padding=2)
         panel.set(title=name, xlim=(-0.6, 2.7), ylim=(0, 500), yticks=[])
-        panel.spines["left"].set_visible(False)
+        style.shelves(panel)
         panel.tick_params(length=0)
     row[0].set_yticks([0, 255])
     row[0].set_ylabel("amount", y=0.255)
@@ -80,7 +89,7 @@ def detour(stops: Sequence[float], ax: Sequence[Axes] | None = None) -> list[Axe
         panel.set(xlim=limits, ylim=(-15, stops[-1] - stops[0] + 5), xticks=trip, yticks=[])
         total = np.sum(np.diff(trip) ** 2)
         panel.set(title=f"{title}: {total:,g}", xlabel="amount of red", aspect="equal")
-        panel.spines["left"].set_visible(False)
+        style.shelves(panel)
     return row
 
 
@@ -88,11 +97,7 @@ def circles(
     places: Mapping[str, Point], query: Point, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """For each distance, draw the circle around the query that just reaches the nearest place."""
-    # Fixed margins redraw fast enough for a slider.
-    margins = {"left": 0.06, "right": 0.99, "bottom": 0.13, "top": 0.91, "wspace": 0.08}
-    row = list(
-        ax if ax is not None else plt.subplots(1, 3, figsize=(9, 3.5), gridspec_kw=margins)[1]
-    )
+    row = style.panels(3, ax, (9, 3.5), (0.06, 0.99, 0.13, 0.91), wspace=0.08)
     angles = np.radians(np.arange(0, 361, 3))
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     streets, ticks = np.arange(-8, 9), [-5, 0, 5]
@@ -108,14 +113,10 @@ def circles(
             won = name in winners
             panel.plot(*place, "*" if won else "o", color=RED if won else INK, ms=17 if won else 6)
             outward = (9 * np.sign(place[0]), 15 if place[1] >= 0 else -17)
-            look: dict[str, Any] = {
-                "ha": "center",
-                "va": "center",
-                "weight": "bold" if won else "normal",
-            }
-            name_point(panel, f"{name}: {far:.3g}", place, outward, **look)
+            weight = "bold" if won else "normal"
+            name_point(panel, f"{name}: {far:.3g}", place, outward, weight=weight, **CENTERED)
         verdict = " and ".join(winners) + (" wins" if len(winners) == 1 else " tie")
-        panel.set_title(f"{title}: {verdict}", y=1)
+        panel.set_title(f"{title}: {verdict}")
         panel.set(xlim=(-8, 8), ylim=(-8, 8), xticks=ticks, yticks=[], aspect="equal")
         panel.set_xlabel("blocks east")
     row[0].set(yticks=ticks, ylabel="blocks north")
@@ -156,18 +157,18 @@ def broadcasting(table: ArrayLike, query: ArrayLike, ax: Axes | None = None) -> 
         ("gaps", gaps, GREEN, "square,\nthen sum\nalong axis 1\n⟶"),
         ("totals", np.sum(gaps**2, axis=1, keepdims=True), GRAY, ""),
     ]
-    left, top = 0.0, {"ha": "center", "va": "center"}
+    left = 0.0
     for name, numbers, color, then in blocks:
         width = 1 if numbers.shape[1] > 1 else 1.4
         for (i, j), number in np.ndenumerate(numbers):
             ghost = name == "mystery" and i > 0
             fill = (color, 0.06 if ghost else 0.3)
             ax.add_patch(Rectangle((left + j * width, i), width, 1, fc=fill, ec="white", lw=2))
-            text = f"{number:,g}".replace("-", "−")
-            ax.text(left + (j + 0.5) * width, i + 0.5, text, top, color=GRAY if ghost else INK)
+            text = words.number(number)
+            ax.text(left + (j + 0.5) * width, i + 0.5, text, CENTERED, color=DIM if ghost else INK)
         right, space = left + width * numbers.shape[1], 0.8 if len(then) < 2 else 2.2
-        ax.text((left + right) / 2, -0.5, name, top, weight="bold", family="monospace")
-        ax.text(right + space / 2, len(rows) / 2, then, top, size=16 if len(then) < 2 else 10)
+        ax.text((left + right) / 2, -0.5, name, CENTERED, weight="bold", family="monospace")
+        ax.text(right + space / 2, len(rows) / 2, then, CENTERED, size=16 if len(then) < 2 else 10)
         left = right + space
     ax.set(xlim=(0, right), ylim=(len(rows), -1))
     ax.set_axis_off()
@@ -188,8 +189,8 @@ def nearest_names(colors: Table, query: Point, k: int, ax: Axes | None = None) -
     ax.set(xlim=(-0.55, k - 0.45), ylim=(len(_DISTANCES) - 0.4, -0.35))
     ax.set_yticks(range(len(_DISTANCES)), list(_DISTANCES), weight="bold")
     ax.set_xticks(range(k), ["nearest", *(f"no. {place}" for place in range(2, k + 1))])
-    ax.tick_params(length=0, labeltop=True, labelbottom=False)
-    ax.spines[:].set_visible(False)
+    ax.tick_params(labeltop=True, labelbottom=False)
+    style.unframe(ax)
     return ax
 
 

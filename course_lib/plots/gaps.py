@@ -1,10 +1,9 @@
-"""Figures about messy files: aggregates, broken quotes, gaps, and what filling them does."""
+"""Figures about messy files: aggregates, broken quotes, blanks, and what filling them does."""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
@@ -13,10 +12,19 @@ from numpy.typing import ArrayLike
 
 from course_lib.dataset import Dataset
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, name_point
+from course_lib.plots.style import (
+    BLUE,
+    CELL,
+    CREAM,
+    GRAY,
+    HATCHED,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    name_point,
+)
 
-_CELL, _MARKED = "#f0f0f0", "#fbe3b0"
-_HATCHED: dict[str, Any] = {"facecolor": _MARKED, "edgecolor": ORANGE, "hatch": "///"}
 _TO_SCALE: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
 _INCOMES = ("Low", "Lower middle", "Upper middle", "High")
 _SHORT_NAMES = {
@@ -41,8 +49,7 @@ def joined_rows(rows: Mapping[str, Sequence[str]], ax: Axes | None = None) -> Ax
     ]
     for y, column, question in (0, 1, "which country?"), (2, 3, "which variable?"):
         start, end = (centers[1][column], 0.8 + 0.2 * y), (centers[y][0], 0.2 + 0.8 * y)
-        look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", end, start, arrowprops=look)
+        style.arrow(ax, start, end, INK)
         name_point(ax, question, np.mean([start, end], axis=0), (30, 0), va="center")
     return ax
 
@@ -64,11 +71,11 @@ def largest(people: Mapping[str, float], groups: Collection[str], ax: Axes | Non
     bars = ax.barh(names, [people[name] / 1e9 for name in names], color=BLUE)
     for name, bar in zip(names, bars, strict=True):
         if name in groups:
-            bar.set(**_HATCHED)
+            bar.set(**HATCHED)
     ax.bar_label(bars, fmt="{:.2f}", padding=3, fontsize=9)
     ax.set(xlabel="population, in billions", ylim=(len(names) - 0.4, -0.6), xmargin=0.08)
     ax.tick_params(axis="y", length=0)
-    keys = [Patch(color=BLUE, label="a country"), Patch(label="a group of countries", **_HATCHED)]
+    keys = [Patch(color=BLUE, label="a country"), Patch(label="a group of countries", **HATCHED)]
     ax.legend(handles=keys, loc="lower right")
     return ax
 
@@ -94,19 +101,17 @@ def score_lines(
         ax.plot([before[name], after[name]], [0, 1], color=GRAY, ls=":", zorder=0)
     ax.set(xlabel="Z score of population", ylim=(1.7, -0.7))
     ax.set_yticks([0, 1], list(versions))
-    ax.tick_params(axis="y", length=0)
-    ax.spines["left"].set_visible(False)
+    style.shelves(ax)
     return ax
 
 
 def grid(dataset: Dataset, since: int, ax: Axes | None = None) -> Axes:
     """Draw which countries have each variable of the messy files, from the year ``since`` on."""
-    margins = {"left": 0.2, "right": 0.94, "bottom": 0.17, "top": 0.9}
-    ax = ax or plt.subplots(figsize=(9.2, 3.5), gridspec_kw=margins)[1]
+    ax = style.axes(ax, (9.2, 3.5), (0.2, 0.94, 0.17, 0.9))
     groups = [[c for c in dataset.C if dataset.income.get(c) == f"{g} income"] for g in _INCOMES]
     years = [[dataset.year[v].get(c, 0) for group in groups for c in group] for v in _SHORT_NAMES]
     known = np.array(years) >= since
-    shades = ListedColormap(["#f4f4f4", BLUE])
+    shades = ListedColormap([CELL, BLUE])
     ax.imshow(known, cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     sizes = np.array([len(group) for group in groups])
     ends = sizes.cumsum() - 0.5
@@ -117,35 +122,34 @@ def grid(dataset: Dataset, since: int, ax: Axes | None = None) -> Axes:
     ax.set_xticks(ends - sizes / 2, _INCOMES)
     ax.set_yticks(range(len(known)), list(_SHORT_NAMES.values()))
     ax.set(xlabel="countries, by income group", ylim=(len(known) - 0.5, -0.5))
-    ax.set_title(f"Dark: measured in {since} or later. Pale: a gap ({1 - known.mean():.0%})", y=1)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.set_title(f"Dark: measured in {since} or later. Pale: blank ({1 - known.mean():.0%})")
+    style.unframe(ax)
     return ax
 
 
 def fillings(
     measured: Sequence[float],
-    gaps: int,
+    blanks: int,
     fills: Mapping[str, float | None],
     feature: str,
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
-    """Draw a histogram of percentages for each titled value that the gaps might be given."""
+    """Draw a histogram of percentages for each titled value that the blanks might be given."""
     row = style.panels(len(fills), ax, (9.3, 3.2))
     edges = np.linspace(0, 100, 21)
     real = np.histogram(measured, edges)[0]
     for panel, (title, fill) in zip(row, fills.items(), strict=True):
-        invented = [] if fill is None else [fill] * gaps
+        invented = [] if fill is None else [fill] * blanks
         panel.bar(edges[:-1], real, 4.6, align="edge", color=BLUE, label="measured")
         added = np.histogram(invented, edges)[0]
         at = added > 0
-        panel.bar(edges[:-1][at], added[at], 4.6, real[at], align="edge", **_HATCHED)
+        panel.bar(edges[:-1][at], added[at], 4.6, real[at], align="edge", **HATCHED)
         everything = [*measured, *invented]
         summary = f"mean {np.mean(everything):.0f}, deviation {np.std(everything, ddof=1):.0f}"
         panel.set(title=f"{title}\n{summary}", xlabel=feature, xlim=(-3, 103))
-        panel.set(ylim=(0, 1.15 * max(gaps, real.max())))
+        panel.set(ylim=(0, 1.15 * max(blanks, real.max())))
     row[0].set(ylabel="countries")
-    keys = [Patch(color=BLUE, label="measured"), Patch(label="filled in", **_HATCHED)]
+    keys = [Patch(color=BLUE, label="measured"), Patch(label="filled in", **HATCHED)]
     row[0].legend(handles=keys, loc="upper left")
     return row
 
@@ -154,8 +158,7 @@ def sliding(
     points: ArrayLike, percent: int, features: Sequence[str], ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Hide a percentage of two-dimensional Z scores at random, and draw them filled with 0."""
-    margins = {"left": 0.07, "right": 0.98, "bottom": 0.13, "top": 0.92, "wspace": 0.18}
-    moving, filled = ax or plt.subplots(1, 2, figsize=(8.6, 4.2), gridspec_kw=margins)[1]
+    moving, filled = style.panels(2, ax, (8.6, 4.2), (0.07, 0.98, 0.13, 0.92), wspace=0.18)
     true = np.asarray(points)
     turns = np.random.default_rng(3).permutation(true.size).reshape(true.shape)
     hidden = turns < true.size * percent / 100
@@ -163,7 +166,7 @@ def sliding(
     for panel in moving, filled:
         panel.plot([-3, 3, np.nan, 0, 0], [0, 0, np.nan, -3, 3], color=PALE, zorder=0)
         panel.set(xlim=(-2.5, 3.1), ylim=(-2.1, 3.1), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-        panel.set(xlabel=features[0], ylabel=features[1], aspect="equal")
+        style.plane(panel, features)
     moving.plot(*true[~moved].T, "o", color=BLUE, ms=3.5, mew=0, alpha=0.3)
     moving.plot(*true[moved].T, "o", mfc="white", color=RED, ms=4.5)
     if moved.any():
@@ -171,8 +174,8 @@ def sliding(
     filled.plot(*seen[~moved].T, "o", color=BLUE, ms=4, mew=0, label="measured")
     filled.plot(*seen[moved].T, "X", color=RED, ms=6.5, mew=0, label="filled in")
     filled.legend(loc="upper left", handletextpad=0)
-    moving.set_title(f"Hide {percent}% of the values, and fill with 0", y=1)
-    filled.set_title(f"Countries at the very center: {hidden.all(axis=1).sum()}", y=1)
+    moving.set_title(f"Hide {percent}% of the values, and fill with 0")
+    filled.set_title(f"Countries at the very center: {hidden.all(axis=1).sum()}")
     return [moving, filled]
 
 
@@ -198,7 +201,7 @@ def _row_of_cells(
     left, centers = 0.0, []
     for cell, length in zip(cells, lengths, strict=False):
         width = length + 2
-        fill, edge = (_MARKED, INK) if cell in marked else (_CELL, "none")
+        fill, edge = (CREAM, INK) if cell in marked else (CELL, "none")
         ax.add_patch(Rectangle((left, y - height / 2), width, height, fc=fill, ec=edge))
         centers.append(left + width / 2)
         ax.text(centers[-1], y, cell, ha="center", va="center", family="monospace")

@@ -11,9 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.dataset import Dataset
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, GREEN, INK, ORANGE, PALE, RED, name_point
-
-_TINT = "#cfe5f3"
+from course_lib.plots.style import BLUE, CELL, GRAY, GREEN, INK, ORANGE, PALE, RED, TINT, name_point
 
 
 def road_table(
@@ -34,7 +32,7 @@ def road_table(
         name_point(road, town, (place, 0), (0, 9), ha="center", weight="bold")
     road.set(yticks=[], ylim=(0, 1))
     road.set_xticks(list(towns.values()), [f"km {place}" for place in towns.values()])
-    road.spines["left"].set_visible(False)
+    style.shelves(road)
     for y, (town, row) in enumerate(table.items()):
         for place, (distance, other) in enumerate(row):
             chosen = town == target and place < k
@@ -42,12 +40,12 @@ def road_table(
             _cell(ordered, place, y, f"{distance}, {other}", chosen)
     ranks = ["nearest", *[""] * (len(towns) - 3), "farthest"]
     for panel, title, heads in (measured, "Measure", list(towns)), (ordered, "Sort", ranks):
-        panel.set(title=f"{title} every row", xlim=(-0.5, len(heads) - 0.5))
-        panel.set(ylim=(len(towns) - 0.5, -0.5))
+        panel.set_title(f"{title} every row", pad=22)
+        panel.set(xlim=(-0.5, len(heads) - 0.5), ylim=(len(towns) - 0.5, -0.5))
         panel.set_xticks(range(len(heads)), heads)
         panel.set_yticks(range(len(towns)), [f"from {town}" for town in table])
-        panel.tick_params(length=0, labeltop=True, labelbottom=False)
-        panel.spines[:].set_visible(False)
+        panel.tick_params(labeltop=True, labelbottom=False)
+        style.unframe(panel)
     return list(ax)
 
 
@@ -103,21 +101,20 @@ def neighbors_at_j(
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
     """Draw one answer of `KNN`, and the share of same-region neighbors at each j."""
-    margins = {"left": 0.03, "right": 0.98, "bottom": 0.15, "top": 0.9, "wspace": 0.22}
-    bars, curve = ax or plt.subplots(1, 2, figsize=(8.4, 3.3), gridspec_kw=margins)[1]
+    bars, curve = style.panels(2, ax, (8.4, 3.3), (0.03, 0.98, 0.15, 0.9), wspace=0.22)
     distances, _, names, _ = zip(*neighbors, strict=True)
     drawn = bars.barh(range(len(names)), distances, color=BLUE, height=0.6)
     bars.bar_label(drawn, names, padding=4)
     bars.set(xlim=(0, 0.9), ylim=(len(names) - 0.4, -0.6), xlabel="distance")
     bars.set(xticks=[0, 0.4, 0.8], yticks=[])
-    bars.set_title(f"Nearest to {target} at j = {j}", y=1)
+    bars.set_title(f"Nearest to {target} at j = {j}")
     curve.plot(list(shares), list(shares.values()), ".-", color=GRAY)
     curve.plot([j], [shares[j]], "o", color=RED, ms=9)
     curve.axhline(chance, color=INK, ls=":")
     curve.text(max(shares), chance - 0.05, f"by chance: {chance:.0%}", ha="right")
     curve.set(ylim=(0, 0.6), xticks=[5, 15, 25], xlabel="j", ylabel="share of all countries")
     curve.set_yticks([0, 0.25, 0.5], ["0%", "25%", "50%"])
-    curve.set_title(f"Nearest is in the same region: {shares[j]:.0%}", y=1)
+    curve.set_title(f"Nearest is in the same region: {shares[j]:.0%}")
     return [bars, curve]
 
 
@@ -170,7 +167,7 @@ def halvings(
     row = style.panels(len(stages), ax, (9.3, 3.2))
     for panel, groups in zip(row, stages, strict=True):
         for group in groups:
-            _box(panel, np.asarray(group), facecolor=_TINT, edgecolor=BLUE)
+            _box(panel, np.asarray(group), facecolor=TINT, edgecolor=BLUE)
         panel.plot(*np.concatenate(groups).T, ".", color=INK, ms=3)
         panel.set(title=f"{len(groups)} boxes", xlabel=features[0], aspect="equal")
     row[0].set(ylabel=features[1])
@@ -181,8 +178,7 @@ def pruning(
     groups: Sequence[ArrayLike], query: ArrayLike, features: Sequence[str], ax: Axes | None = None
 ) -> Axes:
     """Search boxes of points for the query's nearest, and draw which boxes had to be opened."""
-    margins = {"left": 0.1, "right": 0.72, "bottom": 0.11, "top": 0.93}
-    ax = ax or plt.subplots(figsize=(7.4, 4.8), gridspec_kw=margins)[1]
+    ax = style.axes(ax, (7.4, 4.8), (0.1, 0.72, 0.11, 0.93))
     boxes, star = [np.asarray(group) for group in groups], np.asarray(query)
     points = np.concatenate(boxes)
     distances = np.linalg.norm(points - star, axis=1)
@@ -190,7 +186,7 @@ def pruning(
     gaps = [np.linalg.norm(star - star.clip(box.min(axis=0), box.max(axis=0))) for box in boxes]
     opened = np.array(gaps) <= distances.min() + 1e-12  # The nearest may be a box's corner.
     for box, is_open in zip(boxes, opened, strict=True):
-        _box(ax, box, facecolor=_TINT if is_open else "none", edgecolor=BLUE if is_open else "#bbb")
+        _box(ax, box, facecolor=TINT if is_open else "none", edgecolor=BLUE if is_open else "#bbb")
     seen = np.repeat(opened, [len(box) for box in boxes])
     ax.plot(*points[seen].T, "o", color=BLUE, ms=5, label="measured")
     ax.plot(*points[~seen].T, "x", color=GRAY, ms=3.5, label="never measured")
@@ -199,13 +195,13 @@ def pruning(
     ax.set(xlim=(-2.7, 3.2), ylim=(-1.9, 3.2), xticks=[-2, 0, 2], yticks=[0, 2], aspect="equal")
     ax.set(xlabel=features[0], ylabel=features[1])
     title = f"Opened {opened.sum()} of {len(boxes)} boxes, measured {seen.sum()} of {len(points)}"
-    ax.set_title(title, y=1)
+    ax.set_title(title)
     ax.legend(loc=(1.02, 0.42))
     return ax
 
 
 def _cell(ax: Axes, x: int, y: int, text: str, chosen: bool) -> None:
-    fill, ink, weight = (BLUE, "white", "bold") if chosen else ("#f0f0f0", INK, "normal")
+    fill, ink, weight = (BLUE, "white", "bold") if chosen else (CELL, INK, "normal")
     ax.add_patch(Rectangle((x - 0.47, y - 0.44), 0.94, 0.88, color=fill, lw=0))
     ax.text(x, y, text, ha="center", va="center", color=ink, weight=weight)
 

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from course_lib.files.table import Table
-from course_lib.plots import style
+from course_lib.plots import style, words
 from course_lib.plots.style import BLUE, GRAY, INK, PALE, RED, name_point
 from course_lib.scaling import z_scores
 
@@ -20,15 +19,11 @@ def unit_of_height(
     students: ArrayLike, unit: float, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Draw three (cm, years) rows with height in units of ``unit`` cm, and what any unit does."""
-    # Fixed margins redraw fast enough for a slider.
-    margins = {"left": 0.07, "right": 0.98, "bottom": 0.15, "top": 0.91, "wspace": 0.22}
-    plane, curves = row = list(
-        ax if ax is not None else plt.subplots(1, 2, figsize=(8.4, 3.9), gridspec_kw=margins)[1]
-    )
+    plane, curves = row = style.panels(2, ax, (8.4, 3.9), (0.07, 0.98, 0.15, 0.91), wspace=0.22)
     points = np.asarray(students, dtype=float)
     unit_name = _UNIT_NAMES.get(unit, f"units of {unit:g} cm")
     nearer = _three_points(plane, points / (unit, 1))
-    plane.set_title(f"{nearer} is nearer to A", y=1)
+    plane.set_title(f"{nearer} is nearer to A")
     plane.set(xlabel=f"height in {unit_name}", ylabel="age in years")
 
     # Plotting logarithms on plain axes is much quicker than a logarithmic axis.
@@ -42,7 +37,7 @@ def unit_of_height(
     curves.axvline(np.log10(unit), color=GRAY, ls=":", zorder=0)
     curves.set_xticks([0, 1, 2], ["1\ncentimeter", "10", "100\nmeter"])
     curves.set_yticks(np.log10([1, 3, 10, 30]), ["1", "3", "10", "30"])
-    curves.set_title("The same two distances, in every unit", y=1)
+    curves.set_title("The same two distances, in every unit")
     curves.set(ylabel="distance", xmargin=0)
     curves.set_xlabel("unit of height, in cm", labelpad=-4)
     return row
@@ -69,21 +64,19 @@ def deviation_ruler(values: Sequence[float], feature: str, ax: Axes | None = Non
     ax.axvline(mean, color=INK, lw=1)
     for line, value in enumerate(values):
         ax.plot([mean, value], [line, line], "-o", color=BLUE, lw=2, ms=9, markevery=[1])
-        gap = f"{value - mean:+g}".replace("-", "−")
-        ax.annotate(
-            gap, ((mean + value) / 2, line), (0, 5), textcoords="offset points", ha="center"
-        )
+        gap = words.number(value - mean, "+g")
+        ax.text((mean + value) / 2, line - 0.15, gap, ha="center")
     name_point(ax, "mean", (mean, 0), (5, -3))
     ax.set(xlim=(mean - 2.1 * deviation, mean + 2.1 * deviation), xlabel=feature, yticks=[])
     ax.set(ylim=(len(values) - 0.4, -0.8), xticks=mean + deviation * np.arange(-2, 2.1, 0.5))
-    ax.spines["left"].set_visible(False)
+    style.shelves(ax)
     scores: Any = (lambda x: (x - mean) / deviation, lambda z: mean + z * deviation)
     ax.secondary_xaxis("top", functions=scores).set_xlabel("Z score: deviations from the mean")
     return ax
 
 
 def filling_order(values: ArrayLike, most: int, ax: Axes | None = None) -> Axes:
-    """Draw the Z scores of the values when up to ``most`` gaps are first filled with the mean."""
+    """Draw the Z scores of the values when up to ``most`` blanks are first filled with the mean."""
     ax = style.axes(ax, (7.4, 3.6))
     present = np.asarray(values, dtype=float)
     counts = np.arange(most + 1)
@@ -111,8 +104,7 @@ def spreads(
         panel.set(title=title, xlabel="value", ylim=(len(features) - 0.5, -0.5), yticks=[])
         panel.xaxis.set_major_formatter(_in_words)
         panel.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10], min_n_ticks=3)
-        panel.spines["left"].set_visible(False)
-        panel.tick_params(axis="y", length=0)
+        style.shelves(panel)
     row[0].set_yticks(range(len(features)), features)
     return row
 
@@ -190,4 +182,4 @@ def _in_words(value: float, _position: float) -> str:
     for size, word in ((1e9, "billion"), (1e6, "million")):
         if abs(value) >= size:
             return f"{value / size:g} {word}"
-    return f"{value:,g}".replace("-", "−")
+    return words.number(value)

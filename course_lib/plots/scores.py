@@ -1,9 +1,7 @@
 """Figures about accuracy: how it is measured, how it varies, and how it can mislead."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -30,8 +28,7 @@ def rounds(plans: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.set(xlabel="round", ylabel="row of the table", yticks=range(hidden.shape[1]))
     ax.set(xlim=(-1, start - 2.3), ylim=(hidden.shape[1] - 0.4, -1.5))
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
+    style.unframe(ax)
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return ax
 
@@ -57,7 +54,7 @@ def dots(
         name_point(ax, "chance", (chance, 1), (0, 3), ha="center")
     ax.set(xlim=limits, ylim=(1 - len(scores), 1), yticks=[], xlabel="accuracy")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.spines["left"].set_visible(False)
+    style.shelves(ax)
     return ax
 
 
@@ -76,7 +73,7 @@ def curves(
         ax.axhline(baseline, color=INK, ls=":", lw=1)
         name_point(ax, "baseline", (0, baseline), (0, 4))
     if len(scores) > 1:
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(scores), borderaxespad=0)
+        style.legend_above(ax)
     ax.set(xlabel=setting, ylabel="accuracy")
     ax.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=7)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -89,18 +86,9 @@ def confusion(truth: ArrayLike, guesses: ArrayLike, ax: Axes | None = None) -> A
     names, codes = np.unique([np.asarray(truth), np.asarray(guesses)], return_inverse=True)
     counts = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
-    ax.imshow(counts, cmap="Blues", aspect="auto")
-    for (row, column), count in np.ndenumerate(counts):
-        color = "white" if count > 0.55 * counts.max() else INK
-        text = f"{count} right" if row == column else str(count)
-        weight = "bold" if row == column else "normal"
-        ax.text(column, row, text, ha="center", va="center", color=color, size=12, weight=weight)
-    ax.set_xticks(range(len(names)), names)
-    ax.set_yticks(range(len(names)), names)
-    ax.set_xlabel("named as", weight="bold")
-    ax.set_ylabel("really is", weight="bold")
-    ax.spines[:].set_visible(True)
-    ax.tick_params(length=0)
+    cells = np.char.add(counts.astype(str), np.where(np.eye(len(names)), " right", ""))
+    style.count_table(ax, cells, counts / counts.max(), names, names)
+    ax.set(xlabel="named as", ylabel="really is")
     return ax
 
 
@@ -115,9 +103,7 @@ def leak(
 
     Each axis is a row's mean over the columns in which one label's training rows are higher.
     """
-    if ax is None:
-        shared: dict[str, Any] = {"sharex": True, "sharey": True, "layout": "constrained"}
-        ax = list(plt.subplots(2, 2, figsize=(6.8, 7.0), **shared)[1].flat)
+    ax = style.panels(2, ax, (6.8, 7.0), rows=2)
     groups, parts = np.asarray(labels), {"Training": np.asarray(train), "Test": np.asarray(test)}
     first, second = np.unique(groups)
     taught = np.isin(np.arange(len(groups)), parts["Training"])
@@ -133,6 +119,5 @@ def leak(
             panel.set(xlabel=f'mean of "{first}" columns', ylabel=f'mean of "{second}" columns')
             panel.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
             panel.label_outer()
-    figure: Any = ax[0].figure
-    figure.legend(*ax[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return list(ax)
+    style.legend_below(ax[0])
+    return ax

@@ -1,6 +1,8 @@
 """Figures to play with, which leave a still picture for readers who run nothing."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets
@@ -27,12 +29,28 @@ def explore(
     image = ipywidgets.Image(value=still.png, width=still.width)
 
     def redraw(_change: Any) -> None:
-        image.value = picture().png
+        with _collector_paused():
+            image.value = picture().png
 
     for control in controls.values():
         control.observe(redraw, names="value")
     panel = ipywidgets.VBox([*controls.values(), image])
     still.display(caption, alt, live={_WIDGET: panel._repr_mimebundle_()[_WIDGET]})
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Hold off garbage collection, so that a figure is thrown away before it counts as old.
+
+    Old garbage sets off a sweep of the whole notebook, which takes longer than a redraw.
+    """
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _control(name: str, options: Iterable[Any], first: Any) -> Any:

@@ -1,70 +1,23 @@
 """Figures about groups: number lines, growing circles, and what one radius makes of real data."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PatchCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, to_rgba
-from matplotlib.patches import Circle, Patch
+from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from course_lib.distance import pairwise_distances
 from course_lib.hyperspheres import hypersphere_clusters, rings
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, SKY
+from course_lib.plots.clusters import ALONE, circle_clusters, circles, frame, mark_clusters
+from course_lib.plots.style import BLUE, CELL, CENTERED, DIM, GRAY, INK, ORANGE, PALE, RED, SKY
+from course_lib.plots.words import counted
 
-_ALONE: dict[str, Any] = {"color": GRAY, "marker": "o", "markerfacecolor": "white"}
-_DIM = "#666666"  # Fainter than ink, and still dark enough for small text.
 _METERS = {"xlabel": "meters east", "ylabel": "meters north"}
-
-
-def cluster_styles(labels: ArrayLike) -> dict[int, dict[str, Any]]:
-    """A style for each label. Points that are alone, or labeled -1, are hollow and gray."""
-    own = np.asarray(labels).tolist()
-    shared = [label for label in dict.fromkeys(own) if label >= 0 and own.count(label) > 1]
-    styles = {label: style.group_style(number) for number, label in enumerate(shared)}
-    return dict.fromkeys(own, _ALONE) | styles
-
-
-def mark_clusters(ax: Axes, points: ArrayLike, labels: ArrayLike, size: float = 6) -> None:
-    """Draw two-dimensional points, each in the style of its cluster."""
-    for label, look in cluster_styles(labels).items():
-        members = np.asarray(points)[np.asarray(labels) == label]
-        ax.plot(*members.T, ls="", ms=size, zorder=3, clip_on=False, **look)
-
-
-def circle_clusters(ax: Axes, points: ArrayLike, radius: float) -> int:
-    """Draw every point with its circle, in the style of its cluster, and count the clusters."""
-    clusters = hypersphere_clusters(points, radius)
-    for label, look in cluster_styles(clusters.labels).items():
-        _circles(ax, np.asarray(points)[clusters.labels == label], radius, look["color"], 0.06)
-    mark_clusters(ax, points, clusters.labels)
-    return clusters.count
-
-
-def grid(
-    rows: int, columns: int, ax: Sequence[Axes] | None, size: tuple[float, float], **margins: Any
-) -> list[Axes]:
-    """The caller's axes, or a new grid, row by row. Fixed margins draw fast enough for a slider."""
-    if ax is not None:
-        return list(ax)
-    figure = plt.figure(figsize=size, layout=None if margins else "constrained")
-    return list(np.ravel(figure.subplots(rows, columns, squeeze=False, gridspec_kw=margins)))
-
-
-def frame(ax: Axes, points: ArrayLike, margin: float, **options: Any) -> None:
-    """Fit equal axes around the points."""
-    low, high = np.min(points, axis=0) - margin, np.max(points, axis=0) + margin
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", **options)
-    ax.locator_params(nbins=4, steps=[1, 5, 10])
-
-
-def counted(count: int, thing: str) -> str:
-    """Write "1 cluster" or "3 clusters"."""
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def number_lines(
@@ -82,7 +35,7 @@ def number_lines(
         spots = [(value, -row) for value in values]
         mark_clusters(ax, spots, np.searchsorted(places, values), size=9)
     ax.set(xlim=(0, max(values) * 1.06), ylim=(0.5 - len(cuts), 0.65), yticks=[], xlabel=feature)
-    ax.spines["left"].set_visible(False)
+    style.shelves(ax)
     return ax
 
 
@@ -92,15 +45,15 @@ def spreading(
     """Draw one panel for each ring of a cluster: its circles, and the points that they catch."""
     xy, found = np.asarray(points), list(rings(points, radius, start))
     rows = (len(found) + 1) // 2
-    drawn = grid(rows, 2, ax, (8, 3.3 * rows))
+    drawn = style.panels(2, ax, (8, 3.3 * rows), rows=rows)
     for number, (panel, ring) in enumerate(zip(drawn, found, strict=False)):
         reached = np.concatenate(found[: number + 1])
         caught = np.concatenate([ring[:0], *found[number + 1 : number + 2]])
         for earlier in found[:number]:
-            _circles(panel, xy[earlier], radius, PALE, 0.18)
-        _circles(panel, xy[ring], radius, BLUE, 0.12)
-        panel.plot(*xy.T, ls="", **_ALONE)
-        _numbered_rings(panel, xy, found[: number + 1], BLUE)
+            circles(panel, xy[earlier], radius, PALE, 0.18)
+        circles(panel, xy[ring], radius, BLUE, 0.12)
+        panel.plot(*xy.T, ls="", **ALONE)
+        _numbered_rings(panel, xy, found[: number + 1])
         panel.plot(*xy[caught].T, "*", color=RED, ms=14, zorder=4)
         news = (
             f"catches {len(caught)} more" if len(caught) else f"catches none: {len(reached)} in all"
@@ -108,7 +61,7 @@ def spreading(
         frame(panel, xy, radius + 0.3, title=f"Ring {number} {news}", **_METERS)
         panel.label_outer()
     for index in np.concatenate(found)[1:]:
-        style.name_point(drawn[0], str(index), xy[index], (-9, -3), ha="right", size=9, color=_DIM)
+        style.name_point(drawn[0], str(index), xy[index], (-9, -3), ha="right", size=9, color=DIM)
     return drawn
 
 
@@ -121,8 +74,8 @@ def starts(
         found = list(rings(xy, radius, start))
         members = xy[np.concatenate(found)]
         _steps(panel, members, radius, SKY)
-        panel.plot(*xy.T, ls="", **_ALONE)
-        _numbered_rings(panel, xy, found, BLUE)
+        panel.plot(*xy.T, ls="", **ALONE)
+        _numbered_rings(panel, xy, found)
         title = f"From point {start}: {len(found)} rings, {len(members)} members"
         frame(panel, xy, 1, title=title, **_METERS)
     return row
@@ -134,9 +87,9 @@ def restarts(points: ArrayLike, radius: float, ax: Sequence[Axes] | None = None)
     row = style.panels(clusters.count, ax, (9.6, 2.4))
     for label, panel in enumerate(row):
         look, members = style.group_style(label), xy[clusters.labels == label]
-        _circles(panel, members, radius, look["color"], 0.06)
+        circles(panel, members, radius, look["color"], 0.06)
         panel.plot(*xy[clusters.labels < label].T, "x", color=PALE, ms=4)
-        panel.plot(*xy[clusters.labels > label].T, ls="", ms=4, **_ALONE)
+        panel.plot(*xy[clusters.labels > label].T, ls="", ms=4, **ALONE)
         panel.plot(*members.T, ls="", ms=5, **look)
         title = f"Cluster {label} leaves {np.sum(clusters.labels > label)}"
         frame(panel, xy, radius + 0.3, title=title, **_METERS)
@@ -146,7 +99,7 @@ def restarts(points: ArrayLike, radius: float, ax: Sequence[Axes] | None = None)
 
 def at_radius(points: ArrayLike, radius: float, ax: Axes | None = None) -> Axes:
     """Draw all the circles, and a line for each step that the radius allows."""
-    ax = ax or grid(1, 1, None, (6.2, 4.8), left=0.1, right=0.98, bottom=0.11, top=0.93)[0]
+    ax = style.axes(ax, (6.2, 4.8), (0.1, 0.98, 0.11, 0.93))
     count = circle_clusters(ax, points, radius)
     _steps(ax, np.asarray(points), radius, GRAY)
     verdict = ", so the method has failed" * (count == 1)
@@ -165,12 +118,11 @@ def alignment(sequences: Mapping[str, str], sites: int, ax: Axes | None = None) 
         np.arange(sites) + 1, range(len(letters)), differs, cmap=shades, shading="nearest"
     )
     for (row, site), letter in np.ndenumerate(letters):
-        look: dict[str, Any] = {"weight": "bold"} if differs[row, site] else {"color": _DIM}
+        look: dict[str, Any] = {"weight": "bold"} if differs[row, site] else {"color": DIM}
         ax.text(site + 1, row, letter, ha="center", va="center", size=9, in_layout=False, **look)
     ax.set_yticks(range(len(letters)), list(sequences))
     ax.set(xlabel="site", xticks=[1, *range(10, sites + 1, 10)], ylim=(len(letters) - 0.4, -0.5))
-    ax.tick_params(axis="y", length=0)
-    ax.spines["left"].set_visible(False)
+    style.shelves(ax)
     return ax
 
 
@@ -179,18 +131,18 @@ def reach_grid(
 ) -> Axes:
     """Write out a matrix of whole distances, and darken those within the radius."""
     ax, matrix = style.axes(ax, (6.4, 5)), np.asarray(distances)
-    shades = ListedColormap(["#f3f3f3", BLUE])
+    shades = ListedColormap([CELL, BLUE])
     ax.pcolormesh(matrix <= radius, cmap=shades, vmin=0, vmax=1, edgecolor="white", lw=1)
     for (row, column), distance in np.ndenumerate(matrix):
         look: dict[str, Any] = {"color": "white", "weight": "bold"} if distance <= radius else {}
-        place: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
-        ax.text(column + 0.5, row + 0.5, f"{distance:.0f}", size=9, **place, **look)
+        ax.text(
+            column + 0.5, row + 0.5, f"{distance:.0f}", CENTERED, size=9, in_layout=False, **look
+        )
     middles = np.arange(len(names)) + 0.5
     ax.set_xticks(middles, names, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_yticks(middles, names)
     ax.set(title=f"Sites that differ, dark if at most {radius:g}", ylim=(len(names), 0))
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    style.unframe(ax)
     return ax
 
 
@@ -210,16 +162,10 @@ def sizes_by_radius(
         ax.text(len(matrix) + 2, row, f"{alone} alone", va="center")
     kinds = {"largest cluster": BLUE, "other clusters": SKY, "alone": PALE}
     keys = [Patch(color=color, label=kind) for kind, color in kinds.items()]
-    ax.legend(handles=keys, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
+    style.legend_above(ax, handles=keys)
     ax.set_yticks(range(len(radii)), [f"{radius:.1f}" for radius in radii])
     ax.set(xlabel=things, ylabel="radius", xlim=(0, len(matrix)), ylim=(len(radii) - 0.4, -0.6))
     return ax
-
-
-def _circles(ax: Axes, centers: Iterable[Any], radius: float, color: str, tint: float) -> None:
-    circles = [Circle(center, radius) for center in centers]
-    fill, edge = to_rgba(color, tint), to_rgba(color, 0.55)
-    ax.add_collection(PatchCollection(circles, facecolor=fill, edgecolor=edge, lw=0.8, zorder=1))
 
 
 def _steps(ax: Axes, xy: np.ndarray, radius: float, color: str) -> None:
@@ -227,8 +173,8 @@ def _steps(ax: Axes, xy: np.ndarray, radius: float, color: str) -> None:
     ax.add_collection(LineCollection(list(xy[pairs]), color=color, lw=1.2, zorder=2))
 
 
-def _numbered_rings(ax: Axes, xy: np.ndarray, found: Sequence[np.ndarray], color: str) -> None:
+def _numbered_rings(ax: Axes, xy: np.ndarray, found: Sequence[np.ndarray]) -> None:
     for number, ring in enumerate(found):
-        ax.plot(*xy[ring].T, "o", color=color if number else INK, ms=13, zorder=3)
+        ax.plot(*xy[ring].T, "o", color=BLUE if number else INK, ms=13, zorder=3)
         for x, y in xy[ring]:
             ax.text(x, y, str(number), color="white", size=9, ha="center", va="center_baseline")

@@ -6,7 +6,6 @@ from itertools import groupby
 from textwrap import fill, shorten
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
@@ -16,10 +15,9 @@ from numpy.typing import ArrayLike
 from course_lib.analysis_results import Contribution
 from course_lib.linkage import Tree
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, name_point
+from course_lib.plots.style import BLUE, GRAY, HATCHED, INK, PALE, RED, name_point
 
 _MEASURED: dict[str, Any] = {"facecolor": BLUE}
-_FILLED_IN: dict[str, Any] = {"facecolor": ORANGE, "hatch": "///", "edgecolor": "white"}
 _GRID_ROWS = 12
 _SHUFFLES = 30
 
@@ -28,12 +26,10 @@ def shares(
     explanations: Mapping[str, Sequence[Contribution]], ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Draw the six largest shares of each titled explanation, one panel above another."""
-    if ax is None:
-        grid = plt.subplots(len(explanations), figsize=(9, 4.8), layout="constrained", sharex=True)
-        ax = list(np.ravel(grid[1]))
+    ax = style.panels(1, ax, (9, 2.4 * len(explanations)), rows=len(explanations), sharex=True)
     for panel, (title, rows) in zip(ax, explanations.items(), strict=True):
         for row in rows[:6]:
-            look = _FILLED_IN if row.filled else _MEASURED
+            look = HATCHED if row.filled else _MEASURED
             bar = panel.barh(shorten(row.name, 70, placeholder="…"), row.share, 0.7, **look)
             panel.bar_label(bar, fmt="{:.0%}", padding=3, fontsize=9)
         panel.set(title=title, xmargin=0.1)
@@ -41,9 +37,9 @@ def shares(
         panel.tick_params(axis="y", length=0, labelsize=9)
         panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax[-1].set_xlabel("share of the squared distance")
-    key = [Patch(label="both measured", **_MEASURED), Patch(label="filled in", **_FILLED_IN)]
+    key = [Patch(label="both measured", **_MEASURED), Patch(label="filled in", **HATCHED)]
     ax[-1].legend(handles=key, loc="lower right")
-    return list(ax)
+    return ax
 
 
 def histories(
@@ -73,8 +69,7 @@ def survival_grid(
     rows = [name for name, _ in counts.most_common(_GRID_ROWS)]
     ranks = np.array([[one.index(n) if n in one else np.nan for one in lists] for n in rows])
 
-    if ax is None:
-        ax = plt.figure(figsize=(9.4, 5.2)).add_axes((0, 0, 1, 1))
+    ax = style.axes(ax, (9.4, 5.2), (0, 1, 0, 1))
     ax.set(xlim=(-0.5 - 0.34 * runs, 1.27 * runs), ylim=(_GRID_ROWS + 1.1, -5.6))
     ax.set_axis_off()
     _column_headings(ax, list(rankings), len(rows))
@@ -157,15 +152,9 @@ def cross_tables(
         names = sorted(counts, key=lambda name: counts[name][1] - counts[name][0])
         names.sort(key=lambda name: name == "Not classified")
         table = np.array([counts[name] for name in names])
-        shades = table / table.sum(axis=0)
-        panel.imshow(shades, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-        for (y, x), count in np.ndenumerate(table):
-            color = "white" if shades[y, x] > 0.5 else INK
-            panel.text(x, y, str(count or "·"), ha="center", va="center", color=color)
-        panel.set_xticks(range(3), columns)
-        panel.set_yticks(range(len(names)), names)
-        panel.set(title=title, xlabel="cluster (countries in it)", frame_on=False)
-        panel.tick_params(length=0)
+        cells = np.where(table, table.astype(str), "·")
+        style.count_table(panel, cells, table / table.sum(axis=0), names, columns)
+        panel.set(title=title, xlabel="cluster (countries in it)")
     return row
 
 

@@ -1,6 +1,6 @@
 """The course's look: one palette, one set of markers, one way to start a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,8 +14,14 @@ from numpy.typing import ArrayLike
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 RED, SKY, YELLOW = "#d55e00", "#56b4e9", "#f0e442"
 INK, GRAY, PALE = "#222222", "#8a8a8a", "#dddddd"
+DIM = "#666666"  # Fainter than ink, and still dark enough for small text.
+CELL, TINT, CREAM = "#f0f0f0", "#cfe5f3", "#fbe3b0"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, INK)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+HATCHED: dict[str, Any] = {"facecolor": CREAM, "edgecolor": ORANGE, "hatch": "///"}
+CENTERED: dict[str, Any] = {"ha": "center", "va": "center"}
+
+Margins = tuple[float, float, float, float]
 
 plt.rcParams.update(
     {
@@ -26,6 +32,9 @@ plt.rcParams.update(
         "axes.titlelocation": "left",
         "axes.titlesize": 11,
         "axes.titleweight": "bold",
+        "axes.titley": 1,  # Left to find its own height, a title measures every tick label.
+        "figure.constrained_layout.h_pad": 0.06,
+        "figure.constrained_layout.w_pad": 0.08,
         "figure.facecolor": "white",
         "font.size": 10,
         "legend.frameon": False,
@@ -33,18 +42,35 @@ plt.rcParams.update(
 )
 
 
-def axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 4.0)) -> Axes:
+def axes(
+    ax: Axes | None = None, size: tuple[float, float] = (6.4, 4.0), margins: Margins | None = None
+) -> Axes:
     """The caller's axes, or those of a new figure."""
-    return ax if ax is not None else panels(1, size=size)[0]
+    return ax if ax is not None else panels(1, None, size, margins)[0]
 
 
 def panels(
-    count: int, ax: Sequence[Axes] | None = None, size: tuple[float, float] = (9.0, 3.4)
+    columns: int,
+    ax: Sequence[Axes] | None,
+    size: tuple[float, float],
+    margins: Margins | None = None,
+    rows: int = 1,
+    sharex: bool = False,
+    **spacing: Any,
 ) -> list[Axes]:
-    """The caller's row of axes, or ``count`` side by side in a new figure."""
+    """The caller's axes, or a grid of them in a new figure, row by row.
+
+    Fitting panels around their labels takes a second drawing, and makes them jump when a label
+    changes. So a slider's figure gives ``margins``: its left, right, bottom and top edges, as
+    shares of the figure. ``spacing`` goes to matplotlib's ``GridSpec``.
+    """
     if ax is not None:
         return list(ax)
-    return list(plt.subplots(1, count, figsize=size, layout="constrained", squeeze=False)[1][0])
+    figure = plt.figure(figsize=size, layout=None if margins else "constrained")
+    if margins:
+        spacing |= zip(("left", "right", "bottom", "top"), margins, strict=True)
+    grid = figure.subplots(rows, columns, sharex=sharex, squeeze=False, gridspec_kw=spacing)
+    return list(grid.flat)
 
 
 def group_style(group: int) -> dict[str, Any]:
@@ -66,3 +92,54 @@ def name_point(
     """Write beside a point, with a white edge that keeps the text legible over lines."""
     halo = [withStroke(linewidth=3, foreground="white")]
     ax.annotate(text, tuple(xy), offset, textcoords="offset points", path_effects=halo, **options)
+
+
+def arrow(ax: Axes, start: Any, tip: Any, color: str, **options: Any) -> None:
+    """Draw an arrow that reaches all the way from one point to another."""
+    look = {"arrowstyle": "-|>", "mutation_scale": 14, "shrinkA": 0, "shrinkB": 0, **options}
+    ax.annotate("", tuple(tip), tuple(start), arrowprops={"color": color, **look})
+
+
+def plane(ax: Axes, features: Sequence[str]) -> None:
+    """Name both axes, and give them one scale, so that distances look as long as they are."""
+    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
+
+
+def unframe(ax: Axes) -> None:
+    """Leave a table its headings, without the lines and ticks of a graph."""
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+
+
+def shelves(ax: Axes) -> None:
+    """Remove the vertical scale, where height only tells rows apart."""
+    ax.spines["left"].set_visible(False)
+    ax.tick_params(axis="y", length=0)
+
+
+def count_table(
+    ax: Axes, cells: ArrayLike, shades: ArrayLike, rows: Iterable[str], columns: Iterable[str]
+) -> None:
+    """Write a table of text on blue, from white at a shade of 0 to darkest at 1."""
+    texts, depth = np.asarray(cells), np.asarray(shades)
+    ax.imshow(depth, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for (y, x), text in np.ndenumerate(texts):
+        ax.text(x, y, text, CENTERED, color="white" if depth[y, x] > 0.6 else INK)
+    ax.set_yticks(range(texts.shape[0]), rows)
+    ax.set_xticks(range(texts.shape[1]), columns)
+    unframe(ax)
+
+
+def legend_above(ax: Axes, **options: Any) -> None:
+    """Put the key in one line over the panel, on the side that the title leaves free."""
+    place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+    ax.legend(ncols=4, handletextpad=0.4, **place, **options)
+
+
+def legend_below(ax: Axes) -> None:
+    """Put one panel's key under the whole figure, if that figure can make room for it."""
+    if ax.figure.get_constrained_layout():
+        key = ax.get_legend_handles_labels()
+        ax.figure.legend(*key, loc="outside lower center", ncols=4, handletextpad=0.2)
+    else:
+        ax.legend()

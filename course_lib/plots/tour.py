@@ -49,9 +49,7 @@ def indicator_strips(
         panel.set(xlim=(-0.9, len(countries) - 0.4), ylim=(0, top), xticks=[])
         panel.set_title(title, size=10)
     row[0].set_ylabel("percent")
-    row[0].figure.legend(
-        *row[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(countries)
-    )
+    style.legend_below(row[0])
     return row
 
 

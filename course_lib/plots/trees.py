@@ -11,15 +11,9 @@ from numpy.typing import ArrayLike
 
 from course_lib.linkage import Tree, single_linkage
 from course_lib.plots import style
-from course_lib.plots.spheres import (
-    circle_clusters,
-    cluster_styles,
-    counted,
-    frame,
-    grid,
-    mark_clusters,
-)
+from course_lib.plots.clusters import circle_clusters, cluster_styles, frame, mark_clusters
 from course_lib.plots.style import BLUE, GRAY, INK, PALE, RED, name_point
+from course_lib.plots.words import counted
 
 _KILOMETERS = {"xlabel": "km east", "ylabel": "km north"}
 
@@ -62,7 +56,7 @@ def merge_steps(
     """Draw one map for each merge, with its new link picked out. No two links may be equal."""
     xy, tree = np.asarray(points), single_linkage(points)
     rows = (len(tree.edges) + 2) // 3
-    drawn = grid(rows, 3, ax, (8.8, 2.7 * rows))
+    drawn = style.panels(3, ax, (8.8, 2.7 * rows), rows=rows)
     for done, (panel, (a, b), height) in enumerate(
         zip(drawn, tree.edges, tree.heights, strict=False)
     ):
@@ -90,8 +84,9 @@ def one_cut(
     points: ArrayLike, names: Sequence[str], radius: float, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Show one radius in three ways: as circles, in the spanning tree and in the dendrogram."""
-    margins = {"left": 0.06, "right": 0.99, "bottom": 0.15, "top": 0.9, "wspace": 0.24}
-    circles, links, branches = row = grid(1, 3, ax, (9.6, 3.1), **margins)
+    circles, links, branches = row = style.panels(
+        3, ax, (9.6, 3.1), (0.06, 0.99, 0.15, 0.9), wspace=0.24
+    )
     xy, tree = np.asarray(points), single_linkage(points)
     count, kept = circle_clusters(circles, xy, radius), tree.heights <= radius
     colors, widths = _link_colors(tree, radius, beyond=GRAY), np.where(kept, 2, 1)
@@ -109,7 +104,7 @@ def one_cut(
         f"Dendrogram: cut at {radius:g}",
     ]
     for panel, title in zip(row, titles, strict=True):
-        panel.set_title(title, y=1)
+        panel.set_title(title)
     return row
 
 
@@ -135,7 +130,7 @@ def cut_into(
     samples: Mapping[str, ArrayLike], count: int, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Draw titled points above their dendrograms, each cut in the gap that leaves ``count``."""
-    drawn = grid(2, len(samples), ax, (7.6, 6))
+    drawn = style.panels(len(samples), ax, (7.6, 6), rows=2)
     trees = [single_linkage(points) for points in samples.values()]
     everything = np.vstack([np.asarray(points) for points in samples.values()])
     for column, ((title, points), tree) in enumerate(zip(samples.items(), trees, strict=True)):
@@ -176,11 +171,11 @@ def rivals(
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
     """Draw a row for each sample and a column for each method's labels of it."""
-    margins = {"left": 0.04, "right": 0.99, "bottom": 0.02, "top": 0.92, "wspace": 0.06}
     spans = np.array([np.ptp(points, axis=0) for points in samples.values()])
     tall = np.maximum(spans[:, 1] / spans[:, 0], 0.6)
     size = (2.3 * len(labels), 2.3 * tall.sum())
-    drawn = grid(len(samples), len(labels), ax, size, height_ratios=tall, hspace=0.06, **margins)
+    spacing: dict[str, Any] = {"height_ratios": tall, "hspace": 0.06, "wspace": 0.06}
+    drawn = style.panels(len(labels), ax, size, (0.04, 0.99, 0.02, 0.92), len(samples), **spacing)
     for row, (name, points) in enumerate(samples.items()):
         for column, (method, found) in enumerate(labels.items()):
             panel = drawn[row * len(labels) + column]
@@ -193,8 +188,9 @@ def rivals(
 
 def with_kinds(tree: Tree, kinds: Sequence[str], ax: Sequence[Axes] | None = None) -> list[Axes]:
     """Draw a dendrogram above a row for each known kind. Triangles mark merges at height 0."""
-    margins = {"left": 0.12, "right": 0.99, "bottom": 0.07, "top": 0.98, "hspace": 0.04}
-    above, below = drawn = grid(2, 1, ax, (9.4, 5.4), height_ratios=[2, 1], **margins)
+    above, below = drawn = style.panels(
+        1, ax, (9.4, 5.4), (0.12, 0.99, 0.07, 0.98), rows=2, height_ratios=[2, 1], hspace=0.04
+    )
     dendrogram(tree, ax=above)
     twins = _brackets(tree)[tree.heights == 0].mean(axis=1)
     above.plot(*twins.T, "^", color=RED, ms=6, clip_on=False, zorder=3)
@@ -202,18 +198,12 @@ def with_kinds(tree: Tree, kinds: Sequence[str], ax: Sequence[Axes] | None = Non
     rows = list(dict.fromkeys(in_order.tolist()))
     for row, kind in enumerate(rows):
         below.axhline(row, color=PALE, lw=0.8, zorder=0)
-        below.barh(
-            row,
-            1,
-            0.75,
-            np.flatnonzero(in_order == kind) - 0.5,
-            color=style.group_style(row)["color"],
-        )
+        lefts = np.flatnonzero(in_order == kind) - 0.5
+        below.broken_barh([(left, 1) for left in lefts], (row - 0.375, 0.75), color=BLUE)
     below.set_yticks(range(len(rows)), rows)
     below.set(xlim=above.get_xlim(), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     below.set_xlabel(f"{len(in_order)} samples, in the order of the leaves")
-    below.tick_params(length=0)
-    below.spines[:].set_visible(False)
+    style.unframe(below)
     return drawn
 
 

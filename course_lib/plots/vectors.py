@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from course_lib.plots import style
+from course_lib.plots import style, words
 from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, name_point
 
 Point = Sequence[float]
@@ -20,7 +19,7 @@ def arrows(vectors: Mapping[str, Point], features: Sequence[str], ax: Axes | Non
     ax = style.axes(ax, (5.6, 4.4))
     first, *others = tips = np.array(list(vectors.values()), dtype=float)
     for number, (name, tip) in reversed(list(enumerate(zip(vectors, tips, strict=True)))):
-        _arrow(ax, tip, style.PALETTE[number], lw=2 if number else 3.5)
+        style.arrow(ax, (0, 0), tip, style.PALETTE[number], lw=2 if number else 3.5)
         offset = (-8, 14) if number else (8, -12)
         name_point(ax, f"{name} ({tip[0]:g}, {tip[1]:g})", tip, offset, weight="bold")
     for tip in others:
@@ -31,7 +30,7 @@ def arrows(vectors: Mapping[str, Point], features: Sequence[str], ax: Axes | Non
         middle = (first + tip) / 2 + 3.4 * side
         ax.text(middle[0], middle[1], f"{np.hypot(*gap):.2f}", ha="center", va="center")
     ax.set(xlim=(-0.8, tips[:, 0].max() + 2), ylim=(-0.5, tips[:, 1].max() + 1.3))
-    _plane(ax, features)
+    style.plane(ax, features)
     return ax
 
 
@@ -42,8 +41,8 @@ def word_totals(
 ) -> list[Axes]:
     """Draw a bar chart for each titled list of words."""
     row = style.panels(len(rankings), ax, (9, 3.4))
-    for panel, (title, words), color in zip(row, rankings.items(), (GRAY, BLUE), strict=False):
-        bars = panel.barh(words, [totals[word] for word in words], color=color)
+    for panel, (title, ranked), color in zip(row, rankings.items(), (GRAY, BLUE), strict=False):
+        bars = panel.barh(ranked, [totals[word] for word in ranked], color=color)
         panel.bar_label(bars, fmt="{:,.0f}", padding=3, fontsize=9)
         panel.set(title=title, xlabel="times used, by all presidents", xticks=[], xmargin=0.26)
         panel.invert_yaxis()
@@ -63,18 +62,18 @@ def onto_circle(
     wide, close = row = style.panels(2, ax, (9, 4.6))
     before, after = np.asarray(points), np.asarray(units)
     wide.add_collection(LineCollection(list(np.stack([before, after], 1)), color=PALE, zorder=0))
-    wide.scatter(*before.T, s=20, facecolor="white", edgecolor=GRAY)
-    for panel, size in zip(row, (9, 26), strict=True):
+    wide.plot(*before.T, "o", ms=4.5, mfc="white", color=GRAY)
+    for panel, size in zip(row, (3, 5), strict=True):
         _arc(panel, 1, 0, 90, color=INK, lw=1, zorder=1)
-        panel.scatter(*after.T, s=size, color=GRAY, linewidths=0, zorder=2)
+        panel.plot(*after.T, "o", ms=size, color=GRAY, mew=0)
     for number, (name, i) in enumerate(labels.items()):
         look: dict[str, Any] = {**style.group_style(number), "zorder": 3}
         wide.plot(*np.transpose([before[i], after[i]]), color=look["color"], lw=1.6)
-        wide.scatter(*before[i], s=45, **look)
+        wide.plot(*before[i], ms=7, **look)
         surname = name.split()[-1]
         name_point(wide, surname, before[i], (0, 7), ha="center", weight="bold")
         close.plot(*np.transpose([(0, 0), after[i]]), color=look["color"], lw=1.2)
-        close.scatter(*after[i], s=55, **look)
+        close.plot(*after[i], ms=7.5, **look)
         # Written along its own ray, a name stays clear of the next one.
         tilt = np.degrees(np.arctan2(after[i, 1], after[i, 0]))
         along = {"rotation": tilt, "rotation_mode": "anchor", "va": "center", "weight": "bold"}
@@ -82,8 +81,8 @@ def onto_circle(
     reach = before.max() * 1.05
     wide.set(title="Each point slides along its own ray", xlim=(0, reach), ylim=(0, reach))
     close.set(title="Close-up: only direction is left", xlim=(0, 1.4), ylim=(0, 1.4))
-    _plane(wide, [f"{feature}, in hundreds" for feature in features])
-    _plane(close, [f"{feature}, normalized" for feature in features])
+    style.plane(wide, [f"{feature}, in hundreds" for feature in features])
+    style.plane(close, [f"{feature}, normalized" for feature in features])
     return row
 
 
@@ -93,29 +92,32 @@ def near_zero(points: ArrayLike, ax: Axes | None = None) -> Axes:
     _arc(ax, 1, 0, 360, color=GRAY, lw=1)
     for number, point in enumerate(np.asarray(points)):
         unit, look = point / np.hypot(*point), style.group_style(number)
-        _arrow(ax, unit, look["color"], start=point, lw=1.2, shrinkB=5)
-        ax.scatter(*np.transpose([point, unit]), s=[16, 55], zorder=3, **look)
-        text = f"from ({point[0]:g}, {point[1]:g})".replace("-", "−")
+        style.arrow(ax, point, unit, look["color"], lw=1.2, shrinkB=5)
+        ax.plot(*point, ms=4, zorder=3, **look)
+        ax.plot(*unit, ms=7.5, zorder=3, **look)
+        text = f"from ({words.number(point[0])}, {words.number(point[1])})"
         side = "left" if unit[0] > 0 else "right"
         name_point(ax, text, unit, tuple(9 * unit), ha=side, va="center")
     ax.set(xlim=(-2.3, 2.3), ylim=(-1.25, 1.25), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    _plane(ax, ["first component", "second component"])
+    style.plane(ax, ["first component", "second component"])
     return ax
 
 
 def chord(angle: float, ax: Sequence[Axes] | None = None) -> list[Axes]:
     """Draw two unit vectors ``angle`` degrees apart, and their distance against their cosine."""
-    circle, line = row = _quick_pair(ax, height=3.3)
+    circle, line = row = style.panels(
+        2, ax, (8.4, 3.3), (0.01, 0.95, 0.21, 0.9), width_ratios=[3, 2]
+    )
     cosine, sine = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-    shown, squared = round(cosine, 2) + 0.0, (1 - cosine) ** 2 + sine**2
+    squared = (1 - cosine) ** 2 + sine**2
     _arc(circle, 1, 0, 180, color=GRAY, lw=1)
     _arc(circle, 0.17, 0, angle, color=INK, lw=1)
     circle.plot([cosine, cosine], [0, sine], color=GRAY, ls=":")
     circle.plot([0, cosine], [-0.07, -0.07], color=ORANGE, lw=4, solid_capstyle="butt")
-    circle.text(cosine / 2, -0.23, f"cosine {shown:.2f}".replace("-", "−"), ha="center")
+    circle.text(cosine / 2, -0.23, f"cosine {words.number(cosine, 'z.2f')}", ha="center")
     circle.plot([1, cosine], [0, sine], color=RED, ls="--", lw=2)
     for name, tip in {"u": (1, 0), "v": (cosine, sine)}.items():
-        _arrow(circle, tip, BLUE, lw=2)
+        style.arrow(circle, (0, 0), tip, BLUE, lw=2)
         circle.text(1.1 * tip[0], 1.1 * tip[1], name, ha="center", va="center", weight="bold")
     title = f"At {angle:g}°, the dashed distance is {np.sqrt(squared):.2f}"
     circle.set(title=title, xlim=(-1.25, 1.25), ylim=(-0.6, 1.25), aspect="equal", anchor="N")
@@ -137,11 +139,11 @@ def rescalings(
         xy = np.asarray(points)
         panel.axhline(0, color=PALE, zorder=0)
         panel.axvline(0, color=PALE, zorder=0)
-        panel.scatter(*xy.T, s=18, color=BLUE, alpha=0.8, linewidths=0)
+        panel.plot(*xy.T, "o", ms=4.5, color=BLUE, alpha=0.8, mew=0)
         margin = 0.1 * np.ptp(xy)
         limits = (min(xy.min(), 0) - margin, xy.max() + margin)
         panel.set(title=title, xlim=limits, ylim=limits)
-        _plane(panel, features)
+        style.plane(panel, features)
     return row
 
 
@@ -167,7 +169,7 @@ def neighbors_in_time(
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
     """Plot each year against its neighbor's, for two titled lists of neighbors' rows."""
-    row = _quick_pair(ax, height=4.1)
+    row = style.panels(2, ax, (8.4, 4.1), (0.08, 0.98, 0.13, 0.91), wspace=0.25)
     own = np.asarray(years)
     ends, ticks = np.array([own.min() - 10, own.max() + 10]), [1800, 1900, 2000]
     for panel, (title, rows) in zip(row, neighbors.items(), strict=True):
@@ -177,26 +179,9 @@ def neighbors_in_time(
         panel.plot(own[close], theirs[close], "o", color=BLUE, ms=5)
         panel.plot(own[~close], theirs[~close], "X", color=RED, ms=7, mew=0)
         panel.set(xlim=ends, ylim=ends, xticks=ticks, yticks=ticks)
-        panel.set_title(f"{title}: {close.sum()} of {len(own)} in the band", y=1)
-        _plane(panel, ["president's first address", "nearest neighbor's first address"])
+        panel.set_title(f"{title}: {close.sum()} of {len(own)} in the band")
+        style.plane(panel, ["president's first address", "nearest neighbor's first address"])
     return row
-
-
-def _quick_pair(ax: Sequence[Axes] | None, height: float) -> list[Axes]:
-    """Two panels with fixed margins, which redraw fast enough for a slider."""
-    margins = {"left": 0.08, "right": 0.96, "bottom": 0.68 / height, "top": 0.91, "wspace": 0.25}
-    return list(
-        ax if ax is not None else plt.subplots(1, 2, figsize=(8.4, height), gridspec_kw=margins)[1]
-    )
-
-
-def _plane(ax: Axes, features: Sequence[str]) -> None:
-    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
-
-
-def _arrow(ax: Axes, tip: Any, color: str, start: Any = (0, 0), **options: Any) -> None:
-    look = {"arrowstyle": "-|>", "color": color, "shrinkA": 0, "shrinkB": 0, **options}
-    ax.annotate("", tuple(tip), tuple(start), arrowprops={"mutation_scale": 14, **look})
 
 
 def _arc(ax: Axes, radius: float, start: float, stop: float, **options: Any) -> None:

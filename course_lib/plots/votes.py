@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -31,8 +30,8 @@ def unknown_among_known(
     ax = style.axes(ax, (9, 3.7))
     style.scatter_groups(ax, points, labels, alpha=0.85)
     ax.scatter(query[0], query[1], label="unknown", **_STAR)
-    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
-    _legend_above(ax)
+    style.plane(ax, features)
+    style.legend_above(ax)
     return ax
 
 
@@ -53,8 +52,8 @@ def poll(
         name_point(ax, str(rank), voter, (up, -across), ha="center", va="center", weight="bold")
     margins = np.outer([2.45, 1.45], [-reach, reach])
     ax.set(xlim=center[0] + margins[0], ylim=center[1] + margins[1])
-    ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
-    _legend_above(ax)
+    style.plane(ax, features)
+    style.legend_above(ax)
     return ax
 
 
@@ -85,9 +84,8 @@ def who_asks_whom(points: Mapping[str, Sequence[float]], ax: Axes | None = None)
     ax = style.axes(ax, (6.4, 2.7))
     xy = np.array(list(points.values()), dtype=float)
     for name, start, other in zip(points, xy, nearest(xy, k=1).indices[:, 0], strict=True):
-        arrow = {"arrowstyle": "-|>", "color": style.BLUE, "lw": 1.6, "mutation_scale": 14}
         bend = {"connectionstyle": "arc3,rad=0.25", "shrinkA": 12, "shrinkB": 12}
-        ax.annotate("", xy[other], start, arrowprops=arrow | bend)
+        style.arrow(ax, start, xy[other], style.BLUE, lw=1.6, **bend)
         ax.text(start[0], start[1], name, ha="center", va="center", weight="bold")
     ax.scatter(xy[:, 0], xy[:, 1], s=420, facecolor="white", edgecolor=INK)
     ax.set(xlabel="first feature", ylabel="second feature", aspect="equal", ymargin=0.3)
@@ -116,7 +114,7 @@ def one_vote_to_regions(
     for panel, title in zip(row, titles, strict=True):
         panel.set(title=title, xlim=window[0], ylim=window[1], xlabel=features[0], aspect="equal")
     one.set(ylabel=features[1])
-    _legend_below(one)
+    style.legend_below(one)
     return row
 
 
@@ -132,16 +130,14 @@ def regions(
     xy = np.asarray(points)
     window = _window(xy)
     width, height = np.ptp(window, axis=1) * min([8.2, 3.8] / np.ptp(window, axis=1))
-    if ax is None:
-        figure = plt.figure(figsize=(width + 0.9, height + 0.95))
-        inches = np.array([0.7, 0.55, width, height])
-        ax = figure.add_axes(tuple(inches / np.tile(figure.get_size_inches(), 2)))
+    across, up = width + 0.9, height + 0.95
+    ax = style.axes(ax, (across, up), (0.7 / across, 1 - 0.2 / across, 0.55 / up, 1 - 0.4 / up))
     grid = _grid(window, (round(22 * width), round(22 * height)))
     _shade(ax, grid, _poll_near_borders(classifier, grid, xy, np.asarray(labels)), labels)
     style.scatter_groups(ax, xy, labels, s=18)
-    ax.set(xlim=window[0], ylim=window[1], xlabel=features[0], ylabel=features[1], aspect="equal")
-    ax.set_title(title, y=1)
-    _legend_above(ax)
+    ax.set(title=title, xlim=window[0], ylim=window[1])
+    style.plane(ax, features)
+    style.legend_above(ax)
     return ax
 
 
@@ -162,7 +158,7 @@ def rival_regions(
         style.scatter_groups(panel, xy, labels, s=18)
         panel.set(title=title, xlim=window[0], ylim=window[1])
         panel.set(xlabel=features[0], ylabel=features[1])
-    _legend_below(row[0])
+    style.legend_below(row[0])
     return row
 
 
@@ -189,7 +185,7 @@ def spreading(
         style.scatter_groups(panel, xy[known], [str(given[i]) for i in known], **marks)
         panel.set(title=title, xlabel="first feature", aspect="equal", ymargin=0.12)
     row[0].set(ylabel="second feature")
-    _legend_below(row[0])
+    style.legend_below(row[0])
     return row
 
 
@@ -240,12 +236,3 @@ def _shade(ax: Axes, grid: np.ndarray, winners: np.ndarray, labels: ArrayLike) -
         surface = (grid[..., 0], grid[..., 1], (winners == name).astype(float))
         region = ax.contourf(*surface, levels=[0.5, 2], colors=[color], alpha=0.2, zorder=0)
         region.set(edgecolor=INK, linewidth=0.6, antialiased=True)
-
-
-def _legend_above(ax: Axes) -> None:
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0, handletextpad=0)
-
-
-def _legend_below(ax: Any) -> None:
-    handles, names = ax.get_legend_handles_labels()
-    ax.figure.legend(handles, names, loc="outside lower center", ncols=4, handletextpad=0.2)

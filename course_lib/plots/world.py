@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
@@ -22,6 +21,7 @@ from course_lib.analysis import Analysis, find_code
 from course_lib.plots import callouts, globe, style
 from course_lib.plots.callouts import Floats
 from course_lib.plots.style import INK, RED
+from course_lib.plots.words import counted
 
 _NEAR_TO_FAR = LinearSegmentedColormap.from_list(
     "near to far", ["#0a1747", "#173a8a", "#1f78b4", "#45b2c0", "#a4d9b8", "#e2efb9", "#fbf3cf"]
@@ -47,8 +47,7 @@ def similarity_map(analysis: Analysis, target: str, ax: Axes | None = None) -> A
     nearest = [code for _, code, _, _ in analysis.KNN(target)]
     target = find_code(analysis.dataset, target)
     shades, widest = _shades(analysis, target)
-    if ax is None:
-        ax = plt.figure(figsize=_INCHES).add_axes((0, 0, 1, 1))
+    ax = style.axes(ax, _INCHES, (0, 1, 0, 1))
     ax.set(xlim=_CORNERS[:, 0], ylim=_CORNERS[:, 1], aspect="equal")
     ax.set_axis_off()
     _earth(ax, shades, target)
@@ -99,7 +98,7 @@ def _earth(ax: Axes, shades: dict[str, float], target: str) -> None:
 def _heading(ax: Axes, analysis: Analysis, target: str) -> None:
     years, j = analysis.dataset.years, len(analysis.variables)
     topic = "education " if all(code.startswith("SE.") for code in analysis.variables) else ""
-    about = f"{len(analysis.U)} countries, {j} {topic}indicator{'s' if j > 1 else ''}"
+    about = f"{len(analysis.U)} countries, {counted(j, topic + 'indicator')}"
     if years:
         about += ", data from " + "–".join(map(str, sorted({min(years), max(years)})))
     about += f". Measured for this country: {analysis.measured[target]}/{j}."
