@@ -1,6 +1,7 @@
 """Claims in 05_unit_vectors that no cell of the lesson prints."""
 
 import numpy as np
+import pytest
 from scipy.spatial.distance import cdist
 
 from course_lib.exercises.lesson import find_exercise
@@ -31,3 +32,12 @@ def test_wilsons_neighbors_began_within_about_twenty_years_of_him():
 def test_the_broken_cosine_passes_on_unit_vectors_and_fails_as_the_prompt_says():
     broken = find_exercise("unit-cosine").broken.compute
     np.testing.assert_allclose([broken([0.8, 0.6], [0, 1]), broken([4, 3], [8, 6])], [0.4, -99])
+
+
+@pytest.mark.parametrize("j", [100, 200, 800])
+def test_wilsons_neighbors_do_not_hang_on_j(j):
+    stop_words = bundled.stop_words()
+    counts = SPEECHES.select([w for w in SPEECHES.columns if w not in stop_words][:j]).values
+    away = cdist(counts, counts, "cosine")[SPEECHES.names.index("Woodrow Wilson")]
+    found = {SPEECHES.names[row] for row in np.argsort(away)[1:4]}
+    assert found == set(find_exercise("unit-wilson").solution())

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -97,18 +99,34 @@ def _ranked(totals: dict[str, int], skip: set[str]) -> list[str]:
     return sorted(totals.keys() - skip, key=lambda word: (-totals[word], word))
 
 
+def _leaving_totals_alone(choose: Callable[..., Any], totals: dict[str, int], *rest: Any) -> Any:
+    before = dict(totals)
+    chosen = choose(totals, *rest)
+    if totals != before:
+        raise ValueError("the dictionary that was passed in has been changed")
+    return chosen
+
+
+def _stop_words_deleted(totals: dict[str, int], skip: set[str], j: int) -> list[str]:
+    for word in skip:
+        totals.pop(word, None)
+    return _ranked(totals, skip)[:j]
+
+
 @lesson.write(
     "unit-words",
     examples=[
         ({"the": 9, "law": 2, "war": 5, "tax": 1}, {"the"}, 2),
         ({"tax": 3, "war": 3, "law": 3}, set(), 2),
         ({"of": 8, "peace": 1}, {"of", "the"}, 5),
+        ({"war": 7, "the": 4, "law": 2}, {"war"}, 1),
     ],
     generate=_word_totals,
+    run=_leaving_totals_alone,
     describe=_describe_totals,
     mistakes=[
         Mistake(
-            "These are the rarest words. `sorted` puts the smallest key first.",
+            "These are the rarest words. `sorted` puts the smallest first.",
             lambda t, skip, j: sorted(t.keys() - skip, key=lambda w: (t[w], w))[:j],
         ),
         Mistake(
@@ -120,7 +138,7 @@ def _ranked(totals: dict[str, int], skip: set[str]) -> list[str]:
             lambda t, skip, j: [w for w in _ranked(t, set())[:j] if w not in skip],
         ),
         Mistake(
-            "Tied words stay in the dictionary's order here. The key needs a tie-breaker.",
+            "Tied words stay in the dictionary's order here. The sort needs a tie-breaker.",
             lambda t, skip, j: sorted((w for w in t if w not in skip), key=lambda w: -t[w])[:j],
         ),
         Mistake(
@@ -132,18 +150,31 @@ def _ranked(totals: dict[str, int], skip: set[str]) -> list[str]:
             "These are the right words, each with its count. Return the words alone.",
             lambda t, skip, j: [(w, t[w]) for w in _ranked(t, skip)[:j]],
         ),
+        Mistake(
+            "These are the tuples that you sorted. Return only the word from each.",
+            lambda t, skip, j: [(-t[w], w) for w in _ranked(t, skip)[:j]],
+        ),
+        Mistake(
+            "This skips the lesson's `stop_words`. Skip the words that are passed in as `skip`.",
+            lambda t, skip, j: _ranked(t, set(_WORDS[:3]))[:j],
+        ),
+        Mistake(
+            "This deletes words from `totals`, and whoever passed it in loses those counts. "
+            "Collect the words that you want in a new list.",
+            _stop_words_deleted,
+        ),
     ],
     hints=[
         "Three steps, in this order: filter, sort, slice.",
-        "Let the key return a tuple of two things. A minus sign makes a large count sort first.",
+        "Sort a list of `(-count, word)` tuples. The minus sign makes a large count come first.",
     ],
-    explanation="The minus sign reverses the counts and leaves the alphabet alone. "
+    explanation="Sorting `(-count, word)` tuples reverses the counts and not the alphabet. "
     "With a rule for ties, everyone who runs this gets the same features.",
 )
 def top_words(totals: dict[str, int], skip: set[str], j: int) -> list[str]:
     """Return the j most frequent words that are not in skip, with ties in alphabetical order."""
-    kept = [word for word in totals if word not in skip]
-    return sorted(kept, key=lambda word: (-totals[word], word))[:j]
+    pairs = [(-count, word) for word, count in totals.items() if word not in skip]
+    return [word for _, word in sorted(pairs)[:j]]
 
 
 @lesson.write(
@@ -169,6 +200,10 @@ def top_words(totals: dict[str, int], skip: set[str], j: int) -> list[str]:
             lambda v: math.hypot(*v.components[:2]),
         ),
         Mistake(_NOT_A_LIST, lambda v: math.sqrt(sum(x**2 for x in v))),
+        Mistake(
+            "In Python, `^` is not a power. The square of `x` is `x ** 2`.",
+            lambda v: math.sqrt(sum(x ^ 2 for x in v.components)),
+        ),
     ],
     hints=[
         "It is the Euclidean distance from a point whose components are all 0.",
@@ -211,7 +246,7 @@ def _refuse_zeros(vector: MyVector) -> None:
         raise ValueError
 
 
-def _divided_by(size: Callable[[MyVector], float]) -> Callable[[MyVector], None]:
+def _divided_by(size: Callable[[MyVector], Any]) -> Callable[[MyVector], None]:
     def mistaken(vector: MyVector) -> None:
         _refuse_zeros(vector)
         vector.components = [x / size(vector) for x in vector.components]
@@ -267,6 +302,10 @@ def _zeros_left_alone(vector: MyVector) -> None:
         Mistake(
             "A vector of zeros slips through, and its length is not 1. Raise a `ValueError`.",
             _zeros_left_alone,
+        ),
+        Mistake(
+            "`self.magnitude` is the method itself. Add `()` to call it and get a number.",
+            _divided_by(lambda v: v.magnitude),
         ),
     ],
     hints=[
@@ -334,6 +373,11 @@ def _distance_leaving_both_alone(method: Callable[..., float], a: MyVector, b: M
     return distance
 
 
+def _subtracted_in_place(a: MyVector, b: MyVector) -> float:
+    a.components = [x - y for x, y in _pairs(a, b)]
+    return a.magnitude()
+
+
 @lesson.write(
     "unit-edistance",
     examples=[
@@ -367,6 +411,10 @@ def _distance_leaving_both_alone(method: Callable[..., float], a: MyVector, b: M
             lambda a, b: math.sqrt(a.dproduct(b)),
         ),
         Mistake(_NOT_A_LIST, lambda a, b: sum((x - y) ** 2 for x, y in zip(a.components, b))),
+        Mistake(
+            "This changes a vector while measuring it. Keep the gaps in variables of their own.",
+            _subtracted_in_place,
+        ),
     ],
     hints=[
         "Start from your `dproduct`. The loop stays, and what it adds up changes.",
@@ -386,6 +434,11 @@ def _profile_gap_as_handed_out(a: list[float], b: list[float]) -> float:
     return 1 - cosine
 
 
+def _result_of_normalize_kept(a: list[float], b: list[float]) -> float:
+    nothing: Any = None  # What `Vector(a).normalize()` returns.
+    return 1 - nothing.dproduct(nothing)
+
+
 @lesson.repair(
     "unit-cosine",
     broken=Mistake(
@@ -399,7 +452,7 @@ def _profile_gap_as_handed_out(a: list[float], b: list[float]) -> float:
     mistakes=[
         Mistake(
             "This is the cosine, which is largest for a perfect match. A distance should be 0.",
-            lambda a, b: 1 - cosine_distance(a, b),
+            lambda a, b: np.dot(a, b) / (math.hypot(*a) * math.hypot(*b)),
         ),
         Mistake(
             "Only the first vector's size is removed. Neither size should matter.",
@@ -412,6 +465,10 @@ def _profile_gap_as_handed_out(a: list[float], b: list[float]) -> float:
         Mistake(
             "A dot product is a cosine only for unit vectors, and these can have any size.",
             lambda a, b: 1 - np.dot(a, b),
+        ),
+        Mistake(
+            "`normalize` changes its vector and returns `None`. Call it on a line of its own.",
+            _result_of_normalize_kept,
         ),
     ],
     hints=[
@@ -447,13 +504,16 @@ lesson.predict(
 )
 
 
+_speeches = cache(bundled.speeches)
+
+
 def _near_wilson(
     prepare: Callable[[np.ndarray], ArrayLike] = np.asarray,
     distance: Callable[..., float] = cosine_distance,
     skip: Callable[[], set[str]] = bundled.stop_words,
     first: int = 1,
 ) -> list[str]:
-    table, skipped = bundled.speeches(), skip()
+    table, skipped = _speeches(), skip()
     rows = prepare(table.select([w for w in table.columns if w not in skipped][:200]).values)
     wilson = np.asarray(rows)[[table.names.index("Woodrow Wilson")]]
     found = nearest(rows, wilson, k=first + 3, distance=distance).indices[0, first:]
@@ -474,6 +534,10 @@ def _near_wilson(
         ),
         Mistake("The stop words are still among your 200.", lambda: _near_wilson(skip=set)),
         Mistake("Wilson is not his own neighbor.", lambda: _near_wilson(first=0)),
+        Mistake(
+            "These are the right rows. Look up their names in `speeches.names`.",
+            lambda: [_speeches().names.index(name) for name in _near_wilson()],
+        ),
     ],
     hints=[
         "`speeches.select(...)` takes a list of words. Then `unit_rows` or `cosine_distance` "
@@ -482,7 +546,7 @@ def _near_wilson(
         "and `speeches.names.index(...)` finds Wilson's. Turn its three numbers into names.",
     ],
     explanation="All three held office within about twenty years of Wilson. "
-    "Unit vectors with the Euclidean distance give the same three as the cosine distance.",
+    "The same three come out with 100 words or 800, so the finding does not hang on j.",
 )
 def wilson_neighbors() -> list[str]:
     addresses, skipped = bundled.speeches(), bundled.stop_words()

@@ -58,12 +58,27 @@ WRONG = {
             "reverses the alphabet",
         ),
         (WORDS + "return sorted(totals, key=lambda w: (-totals[w], w))[:j]", "stop words"),
+        (
+            WORDS + "return sorted((-n, w) for w, n in totals.items() if w not in skip)[:j]",
+            "tuples",
+        ),
+        (
+            WORDS + "pairs = sorted((-n, w) for w, n in totals.items() if w not in stop_words)\n"
+            "    return [w for n, w in pairs[:j]]",
+            "passed in as `skip`",
+        ),
+        (
+            WORDS + "for w in skip & set(totals):\n        del totals[w]\n"
+            "    return sorted(totals, key=lambda w: (-totals[w], w))[:j]",
+            "deletes words",
+        ),
     ],
     "unit-magnitude": [
         (MAGNITUDE + "return sum(x * x for x in self.components)", "square of the length"),
         (MAGNITUDE + "return len(self.components)", "counts the components"),
         (MAGNITUDE + "return sum(x * x for x in self) ** 0.5", "not a list"),
         (MAGNITUDE + "return Vector(self.components).magnitude()", "hands the work"),
+        (MAGNITUDE + "return math.sqrt(sum(x^2 for x in self.components))", "not a power"),
     ],
     "unit-normalize": [
         (GUARDED + "return [x / self.magnitude() for x in self.components]", "has not changed"),
@@ -82,6 +97,12 @@ WRONG = {
             "    self.components = list(v)",
             "hands the work",
         ),
+        (GUARDED + "self.components = [x / self.magnitude for x in self.components]", "Add `()`"),
+        (
+            NORMALIZE + "if sum(self.components) == 0:\n        raise ValueError('zero')\n"
+            "    self.components = [x / self.magnitude() for x in self.components]",
+            "raised an error",
+        ),
     ],
     "unit-dproduct": [
         (DPRODUCT + f"return [x * y {PAIRS}]", "one number"),
@@ -99,7 +120,7 @@ WRONG = {
         (
             EDISTANCE + "for i, y in enumerate(other.components):\n"
             "        self.components[i] -= y\n    return self.magnitude()",
-            "raised an error",
+            "changes a vector",
         ),
         (
             EDISTANCE + "return Vector(self.components).edistance(other.components)",
@@ -111,5 +132,6 @@ WRONG = {
         (GAP + "return u.dproduct(v) / (u.magnitude() * v.magnitude())", "This is the cosine"),
         (GAP + "return 1 - u.dproduct(v)", "only for unit vectors"),
         (GAP + "return cosine_distance(a, b)", "hands the work"),
+        (GAP + "return 1 - u.normalize().dproduct(v.normalize())", "returns `None`"),
     ],
 }
