@@ -40,6 +40,7 @@ def test_the_pond_is_as_the_pictures_describe_it(names):
     assert jumps[[0, 8], :10].max(axis=1).tolist() == [3, 6]
     assert pdist(pads[:10]).max() > 4 * 2.5
     assert sizes_at(pads, 1.5) == [4, 3, 2, 2] + [1] * 7
+    assert 1 in sizes_at(pads, 3.99) and 1 not in sizes_at(pads, 4)
 
 
 def test_the_primates_form_blocks_and_the_lemur_joins_last(names):

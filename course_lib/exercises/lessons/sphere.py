@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
@@ -168,6 +168,10 @@ def _caught(points: Points, center: int, radius: float, inside: Test = operator.
             "This uses only two coordinates. A point can have any number of them.",
             lambda p, c, r: _caught([point[:2] for point in p], c, r),
         ),
+        Mistake(
+            "`center` is an index, and a distance needs a point. That point is `points[center]`.",
+            lambda p, c, r: [i for i, point in enumerate(p) if math.dist(point, c) <= r],
+        ),
     ],
     hints=[
         "`center` is an index, so the point in the middle is `points[center]`.",
@@ -202,6 +206,14 @@ def _start_counted_twice(points: Points, start: int, radius: float) -> list[int]
     return [start, *_grown(points, start, radius)]
 
 
+def _members_only_on_their_turn(points: Points, start: int, radius: float) -> list[int]:
+    members, waiting = [], [start]
+    while waiting:
+        members.append(waiting.pop())
+        waiting += [i for i in _caught(points, members[-1], radius) if i not in members]
+    return members
+
+
 _SHUFFLED_ROW = [(6, 0), (0, 0), (4, 0), (20, 0), (2, 0)]
 
 
@@ -212,6 +224,8 @@ _SHUFFLED_ROW = [(6, 0), (0, 0), (4, 0), (20, 0), (2, 0)]
         ([(0, 0), (5, 5)], 1, 1),
         (_SHUFFLED_ROW, 1, 2.5),
         ([(1, 1, 1), (1, 1, 1), (1, 1, 9)], 1, 0.5),
+        ([(0, 0), (1, 0), (0, 1)], 0, 2),
+        ([(0, 0), (2, 0), (0, 2), (2, 2)], 0, 2),
     ],
     generate=lambda rng: (_trails(rng), int(rng.integers(7)), 2.5),
     rounds=10,
@@ -236,6 +250,11 @@ _SHUFFLED_ROW = [(6, 0), (0, 0), (4, 0), (20, 0), (2, 0)]
         Mistake(
             "The start is missing. It belongs to its own cluster.",
             lambda p, s, r: [i for i in _grown(p, s, r) if i != s],
+        ),
+        Mistake(
+            "A point is listed twice, because a second circle caught it while it was waiting. "
+            "Make it a member as soon as it is caught.",
+            _members_only_on_their_turn,
         ),
     ],
     hints=[
@@ -376,7 +395,12 @@ def _cluster_width_as_handed_out(members: Points) -> float:
         "Every distance is measured from the first member, which may lie in the middle.",
         _cluster_width_as_handed_out,
     ),
-    examples=[([(2, 0), (0, 0), (4, 0)],), ([(5, 5)],), ([(0, 0, 1), (0, 3, 5), (0, 0, 2)],)],
+    examples=[
+        ([(2, 0), (0, 0), (4, 0)],),
+        ([(5, 5)],),
+        ([(0, 0, 1), (0, 3, 5), (0, 0, 2)],),
+        ([(0, 3), (1, 0), (1, 6), (2, 3)],),
+    ],
     generate=lambda rng: (_trails(rng)[:5],),
     rounds=8,
     mistakes=[
@@ -396,6 +420,11 @@ def _cluster_width_as_handed_out(members: Points) -> float:
         Mistake(
             "A cluster of one has no pair, so `max` has nothing to choose from. Its width is 0.",
             lambda members: max(math.dist(*pair) for pair in combinations(members, 2)),
+        ),
+        Mistake(
+            "Points sort by their first coordinate, so this measures from the leftmost to the "
+            "rightmost. The widest pair can lie in any direction.",
+            lambda members: math.dist(min(members), max(members)),
         ),
     ],
     hints=[
@@ -442,6 +471,11 @@ def _last_merge() -> float:
             "A smaller radius fails too. A distance equal to the radius is inside the circle.",
             lambda: _last_merge() + 1,
         ),
+        Mistake(
+            "Here the apes join the macaques, but other clusters remain. "
+            "The method fails only when one cluster takes all twelve.",
+            lambda: _primate_gaps()[:5, 5:9].min(),
+        ),
     ],
     hints=[
         "`hypersphere_clusters(sequences, radius, distance=hamming_distance).failed` tests one "
@@ -458,8 +492,17 @@ def failing_radius() -> int:
 
 
 @cache
+def _country_units() -> Mapping[str, Any]:
+    return Analysis(Dataset.education(), j=25).U
+
+
+def _steps_in_a_straight_line() -> int:
+    return math.ceil(math.dist(_country_units()["FIN"], _country_units()["NER"]) / 0.65)
+
+
+@cache
 def _rings_from_finland() -> list[list[str]]:
-    units = Analysis(Dataset.education(), j=25).U
+    units = _country_units()
     order = list(units)
     found = rings(list(units.values()), 0.65, order.index("FIN"))
     return [[order[i] for i in ring] for ring in found]
@@ -483,6 +526,11 @@ def _rings_from_finland() -> list[list[str]]:
         Mistake(
             "This counts the countries in the cluster. The question is about its rings.",
             lambda: sum(map(len, _rings_from_finland())),
+        ),
+        Mistake(
+            "That would do if countries stood in a straight line between the two. "
+            "Each step has to land on a real one, so count the rings.",
+            _steps_in_a_straight_line,
         ),
     ],
     hints=[

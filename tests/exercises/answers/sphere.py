@@ -99,6 +99,7 @@ WRONG = {
             CIRCLE + f"return [i {EACH} if math.dist(p, points[center]) ** 2 <= radius]",
             "squared distance",
         ),
+        (CIRCLE + f"return [i {EACH} if math.dist(center, p) <= radius]", "is an index"),
     ],
     "sphere-grow": [
         (GROW + "return in_circle(points, start, radius)", "first circle"),
@@ -114,6 +115,14 @@ WRONG = {
             "once, in order",
         ),
         (GROW + "return np.concatenate(list(rings(points, radius, start)))", "hands the work"),
+        (
+            GROW + "members, waiting = [], [start]\n    while waiting:\n"
+            "        center = waiting.pop()\n        members.append(center)\n"
+            "        for i in in_circle(points, center, radius):\n"
+            "            if i not in members:\n                waiting.append(i)\n"
+            "    return members",
+            "while it was waiting",
+        ),
     ],
     "sphere-restart": [
         (RESTART.format(grow="grow_cluster", step=0), "same label"),
@@ -142,5 +151,6 @@ WRONG = {
             WIDTH + "return max(math.dist(a, b) for a in members for b in members if a != b)",
             "cluster of one",
         ),
+        (WIDTH + "return math.dist(sorted(members)[0], sorted(members)[-1])", "any direction"),
     ],
 }
