@@ -61,7 +61,7 @@ def _across(left: Points, right: Points) -> list[float]:
     forbid=[single_linkage],
     mistakes=[
         Mistake(
-            "This is the farthest pair. Two clusters touch as soon as any pair is within reach.",
+            "This is the farthest pair. Two clusters merge as soon as any pair is within reach.",
             lambda left, right: max(_across(left, right)),
         ),
         Mistake(
@@ -203,6 +203,11 @@ def _same_links(got: Any, expected: list[Link]) -> bool:
     return any_order([sorted(link) for link in got], [sorted(link) for link in expected])
 
 
+def _links_with_lengths(points: Points) -> list[tuple[float, int, int]]:
+    links = _linked(_shortest_first(points), len(points), _relabeled)
+    return [(math.dist(points[a], points[b]), a, b) for a, b in links]
+
+
 @lesson.write(
     "linkage-tree",
     examples=[
@@ -242,6 +247,10 @@ def _same_links(got: Any, expected: list[Link]) -> bool:
             "Part of a cluster keeps its old label after a link. That is the bug of the exercise "
             "before this one.",
             lambda p: _linked(_shortest_first(p), len(p), _merge_labels_as_handed_out),
+        ),
+        Mistake(
+            "These are the right links, each with its length. Return only the two indices.",
+            _links_with_lengths,
         ),
     ],
     hints=[
@@ -355,6 +364,14 @@ def _widest(heights: Sequence[float]) -> tuple[float, float]:
             "This always takes the last gap. The largest can be anywhere.",
             lambda heights: mean(heights[-2:]),
         ),
+        Mistake(
+            "`//` rounds down, and the middle need not be a whole number. Divide with `/`.",
+            lambda heights: sum(_widest(heights)) // 2,
+        ),
+        Mistake(
+            "Only the upper end is halved. Add the two ends in parentheses, then divide.",
+            lambda heights: _widest(heights)[0] + _widest(heights)[1] / 2,
+        ),
     ],
     hints=[
         "`zip(heights, heights[1:])` gives the lower and upper end of each gap.",
@@ -425,7 +442,7 @@ def _crowded(
         ),
     ],
     hints=[
-        "For each point, count the points in its circle. You drew that circle in lesson 6.",
+        "For each point, count the points in its circle. That takes one loop inside another.",
         "A point is at distance 0 from itself, so a loop over all the points counts it for free.",
     ],
     explanation="With a minimum of 1, every point is a core point, and DBSCAN is exactly the "
@@ -443,9 +460,13 @@ def _samples() -> tuple[Tree, list[str]]:
     return single_linkage(pairwise_distances(table), distance="precomputed"), table["tissue"]
 
 
-def _sizes_when_cut_into(count: int) -> list[int]:
+def _labels_when_cut_into(count: int) -> np.ndarray:
     tree, _ = _samples()
-    return np.bincount(tree.cut(tree.heights[-count]).labels).tolist()
+    return tree.cut(tree.heights[-count]).labels
+
+
+def _sizes_when_cut_into(count: int) -> list[int]:
+    return np.bincount(_labels_when_cut_into(count)).tolist()
 
 
 @lesson.apply(
@@ -463,6 +484,15 @@ def _sizes_when_cut_into(count: int) -> list[int]:
         Mistake(
             "These are the sizes of the tissues. The clusters need not match them.",
             lambda: list(Counter(_samples()[1]).values()),
+        ),
+        Mistake(
+            "`cut` takes a radius, and this is the cut at a radius of 7. "
+            "Look in `gene_tree.heights` for one that leaves seven clusters.",
+            lambda: np.bincount(_samples()[0].cut(7).labels),
+        ),
+        Mistake(
+            "These are the labels of the right cut. Now count how often each one occurs.",
+            lambda: _labels_when_cut_into(7),
         ),
     ],
     hints=[

@@ -4,6 +4,7 @@ BETWEEN = "def cluster_distance(left, right):\n    "
 MERGE = "def merge_labels(labels, a, b):\n    "
 COUNT = "def count_clusters(heights, radius):\n    "
 GAP = "def gap_radius(heights):\n    gaps = np.diff(heights)\n    "
+LAST_WIDEST = "i = np.flatnonzero(gaps == gaps.max())[-1]\n    "
 CORE = "def core_points(points, radius, minimum):\n    d = pairwise_distances(points)\n    "
 TREE = (
     MERGE
@@ -55,7 +56,7 @@ RIGHT = {
         COUNT + "return np.sum(np.array(heights) > radius) + 1",
     ],
     "linkage-gap": [
-        GAP + "i = np.flatnonzero(gaps == gaps.max())[-1]\n    return heights[i] + gaps[i] / 2",
+        GAP + LAST_WIDEST + "return heights[i] + gaps[i] / 2",
         "def gap_radius(heights):\n    best = 0\n    for low, high in zip(heights, heights[1:]):\n"
         "        if high - low >= best:\n            best, middle = high - low, (low + high) / 2\n"
         "    return middle",
@@ -94,6 +95,7 @@ WRONG = {
         (tree(pairs="pairs"), "Sort them"),
         (tree(merge="labels[b] = labels[a]"), "only one point"),
         ("def spanning_links(points):\n    return single_linkage(points).edges", "hands the work"),
+        (tree().replace("[b, a]", "(length, a, b)"), "only the two indices"),
     ],
     "linkage-count": [
         (COUNT + "return len([h for h in heights if h > radius])", "links that are cut"),
@@ -104,6 +106,8 @@ WRONG = {
         (GAP + "return gaps.max()", "width of the largest"),
         (GAP + "return gaps.max() / 2", "half of the gap"),
         (GAP + "i = gaps.argmax()\n    return (heights[i] + heights[i + 1]) / 2", "the higher"),
+        (GAP + LAST_WIDEST + "return (heights[i] + heights[i + 1]) // 2", "rounds down"),
+        (GAP + LAST_WIDEST + "return heights[i] + heights[i + 1] / 2", "parentheses"),
     ],
     "linkage-core": [
         (CORE + "return np.flatnonzero((d <= radius).sum(axis=1) > minimum)", "one point too many"),
