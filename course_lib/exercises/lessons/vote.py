@@ -1,6 +1,7 @@
 """Exercises for 08_knn_vote."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -39,6 +40,11 @@ def _by_distance(
     return sorted(range(len(points)), key=lambda row: distance(points[row], query))
 
 
+def _one_voter_per_label(points: Rows, labels: list[str], query: list[int], k: int) -> list[str]:
+    away = {label: math.dist(point, query) for point, label in zip(points, labels)}
+    return sorted(away, key=away.__getitem__)[:k]
+
+
 @lesson.write(
     "vote-voters",
     examples=[
@@ -75,6 +81,16 @@ def _by_distance(
             lambda p, labels, q, k: [
                 (math.dist(p[i], q), labels[i]) for i in _by_distance(p, q)[:k]
             ],
+        ),
+        Mistake(
+            "These labels are in alphabetical order. Tuples sort by their first item, "
+            "so put the distance first.",
+            lambda points, labels, query, k: sorted(labels)[:k],
+        ),
+        Mistake(
+            "A dictionary keeps one distance for each label, but several voters can share a "
+            "label. Use a list of tuples.",
+            _one_voter_per_label,
         ),
     ],
     hints=[
@@ -159,8 +175,8 @@ def _first_to_lead(votes: list[str]) -> str:
             lambda votes: _leaders(votes)[-1],
         ),
         Mistake(
-            "This is the last label in the alphabet. `max` compares the labels themselves "
-            "unless a `key` tells it to compare their counts.",
+            "This is the last label in the alphabet. `max` is comparing the labels themselves, "
+            "and it should compare their counts.",
             lambda votes: max(votes),
         ),
         Mistake(
@@ -171,17 +187,22 @@ def _first_to_lead(votes: list[str]) -> str:
             "This is how many votes the winner got. Return its label.",
             lambda votes: max(map(votes.count, votes)),
         ),
+        Mistake(
+            "This is the winner together with its count. Return the label alone.",
+            lambda votes: Counter(votes).most_common(1)[0],
+        ),
     ],
     hints=[
         "`votes.count(label)` counts one label. First find the highest count.",
         "Then walk through `votes` from the start, and return the first label with that count.",
     ],
-    explanation="`max` returns the first of several equal items. The list runs from the nearest "
-    "voter outward, so that is exactly our rule for ties.",
+    explanation="The list runs from the nearest voter outward, so the first label with the "
+    "highest count is the one that our rule for ties chooses.",
 )
 def poll_winner(votes: list[str]) -> str:
     """Return the most common label. In a tie, return the tied label that comes first."""
-    return max(votes, key=votes.count)
+    counts = [votes.count(label) for label in votes]
+    return votes[counts.index(max(counts))]
 
 
 def _votes_and_distances(rng: np.random.Generator) -> tuple:
@@ -336,6 +357,10 @@ def _same_scale_as_handed_out(points: Rows, queries: Rows) -> tuple:
             "and the reference supplies the mean and deviation.",
             lambda p, q: (z_scores(p), z_scores(p, reference=q)),
         ),
+        Mistake(
+            "These are the right Z scores for the queries. Return both tables, the points first.",
+            lambda p, q: z_scores(q, reference=p),
+        ),
     ],
     hints=[
         "Whose mean is subtracted from the queries? Whose should be?",
@@ -375,7 +400,8 @@ def _islands_right(scale: Callable[..., tuple] = same_scale, **changes: Any) -> 
             lambda: _islands_right(weighted=False),
         ),
         Mistake(
-            "The Euclidean distance gives this count, and so does the default k. Set both.",
+            "This is the count with five voters, or with the Euclidean distance. "
+            "Did you set both `k=` and `distance=`?",
             lambda: _islands_right(distance=euclidean_distance),
         ),
         Mistake(
@@ -406,6 +432,12 @@ def _species_on_each_ballot(k: int = 7) -> np.ndarray:
     return np.array([len(set(row)) for row in labels[nearest(points, queries, k=k).indices]])
 
 
+def _split_by_the_wrong_labels() -> int:
+    points, queries, _, _ = _known_and_new("species")
+    everyone = np.array(bundled.penguins().complete()["species"])
+    return sum(len(set(row)) > 1 for row in everyone[nearest(points, queries, k=7).indices])
+
+
 @lesson.apply(
     "vote-split",
     mistakes=[
@@ -416,6 +448,11 @@ def _species_on_each_ballot(k: int = 7) -> np.ndarray:
         Mistake(
             "This is the count with five voters, and the question has seven.",
             lambda: int(np.sum(_species_on_each_ballot(k=5) > 1)),
+        ),
+        Mistake(
+            "The voters' row numbers count only the known penguins, and `species` holds all 342. "
+            "Look them up in `species[known]`.",
+            _split_by_the_wrong_labels,
         ),
     ],
     hints=[
@@ -473,7 +510,7 @@ def _updated_in_place(shares: list[float], links: Rows, fixed: list[int]) -> lis
             _updated_in_place,
         ),
         Mistake(
-            "The known points drift too, and in time their labels would wash away. "
+            "The labeled points drift too, and in time their labels would wash away. "
             "They keep their shares.",
             lambda shares, links, fixed: [np.mean([shares[j] for j in row]) for row in links],
         ),
@@ -488,6 +525,10 @@ def _updated_in_place(shares: list[float], links: Rows, fixed: list[int]) -> lis
         Mistake(
             "This averages the row numbers in `links`. Look up the share in each of those rows.",
             _updated_by(lambda shares, i, others: np.mean(others)),
+        ),
+        Mistake(
+            "This always divides by 2, which suits a chain. A point can have any number of links.",
+            _updated_by(lambda shares, i, others: sum(shares[j] for j in others) / 2),
         ),
     ],
     hints=[

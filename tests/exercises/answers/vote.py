@@ -17,6 +17,7 @@ RIGHT = {
     ],
     "vote-winner": [
         WINNER + "return Counter(votes).most_common(1)[0][0]",
+        WINNER + "return max(votes, key=votes.count)",
         WINNER + "best = votes[0]\n    for v in votes:\n"
         "        if votes.count(v) > votes.count(best):\n            best = v\n    return best",
     ],
@@ -58,6 +59,11 @@ WRONG = {
         (MEASURED + "return sorted(zip(far, labels))[:k]", "labels alone"),
         (MEASURED + "return [labels[i] for i in np.argsort(far)[1:k + 1]]", "skips the nearest"),
         (VOTERS + "return np.array(labels)[nearest(points, [query], k)[1][0]]", "hands the work"),
+        (MEASURED + "return [name for name, d in sorted(zip(labels, far))[:k]]", "distance first"),
+        (
+            MEASURED + "away = dict(zip(labels, far))\n    return sorted(away, key=away.get)[:k]",
+            "share a label",
+        ),
     ],
     "vote-winner": [
         (WINNER + "return max(set(votes), key=votes.count)", "forgets the order"),
@@ -67,8 +73,9 @@ WRONG = {
             "    return names[counts.argmax()]",
             "first in the alphabet",
         ),
-        (WINNER + "return max(Counter(votes))", "`key`"),
+        (WINNER + "return max(Counter(votes))", "labels themselves"),
         (WINNER + "return max(Counter(votes).values())", "how many votes"),
+        (WINNER + "return Counter(votes).most_common()[0]", "label alone"),
     ],
     "vote-weights": [
         (SUPPORT + EACH_VOTER + "totals[v] += d\n    return totals", "speaks loudest"),
@@ -88,6 +95,7 @@ WRONG = {
             "already in Z scores",
         ),
         (SCALE + "return z_scores(points), z_scores(queries, queries)", "their own mean"),
+        (SCALE + "return z_scores(queries, points)", "both tables"),
     ],
     "vote-spread": [
         (
@@ -97,5 +105,10 @@ WRONG = {
             "already changed",
         ),
         (SPREAD + "return [np.mean([shares[j] for j in row]) for row in links]", "drift"),
+        (
+            SPREAD + "return [s if i in fixed else sum(shares[j] for j in links[i]) / 2\n"
+            "            for i, s in enumerate(shares)]",
+            "divides by 2",
+        ),
     ],
 }
