@@ -50,6 +50,10 @@ def _rows(rng: np.random.Generator) -> list[Row]:
     "alike-peru",
     same=_same_country,
     mistakes=[
+        Mistake(
+            "France is only the example. Now ask `analysis.KNN` about Peru, as we did about Kenya.",
+            lambda: "France",
+        ),
         Mistake("A country does not count as its own neighbor.", lambda: "Peru"),
         Mistake(
             "That is the farthest of the five. A smaller distance means more alike.",
@@ -100,6 +104,13 @@ lesson.predict(
 )
 
 
+def _keeps_what_append_returns(rows: list[Row]) -> Any:
+    names: Any = []
+    for row in rows:
+        names = names.append(row[2])
+    return names
+
+
 @lesson.write(
     "alike-names",
     examples=[([_NEPAL, _TOGO],), ([_TOGO],), ([],)],
@@ -127,6 +138,18 @@ lesson.predict(
             lambda rows: [row[2] for row in rows[-1:]],
         ),
         Mistake("These are whole rows. Keep only the name from each.", list),
+        Mistake(
+            "`+=` has added each name letter by letter. `append` adds it as one item.",
+            lambda rows: [letter for row in rows for letter in row[2]],
+        ),
+        Mistake(
+            "`append` changes the list and returns None. Call it without an `=` in front.",
+            _keeps_what_append_returns,
+        ),
+        Mistake(
+            "These are Finland's neighbors, whatever rows are passed in. Loop over `rows`.",
+            lambda rows: [row[2] for row in _analysis().KNN("Finland")],
+        ),
     ],
     hints=[
         "Start with an empty list, and add one name to it for each row.",
@@ -172,6 +195,11 @@ def _count_in_region_as_handed_out(rows: list[Row], wanted: str) -> int:  # type
         Mistake(
             "The count starts again on every row, so only the last one matters.",
             lambda rows, wanted: int(rows[-1][3] == wanted),
+        ),
+        Mistake(
+            "This finds no match where there is one. Compare `row[3]` with `wanted`, "
+            "which may be any region.",
+            lambda rows, wanted: 0,
         ),
     ],
     hints=[
@@ -248,7 +276,8 @@ def _two_lists(rng: np.random.Generator) -> tuple:
             lambda first, second: first and second,
         ),
         Mistake(
-            "These are the right names, but a set forgets their order. Build a list.",
+            "These are the right names, but they must keep the order of `first`. "
+            "Sorting changes it, and a set forgets it.",
             lambda first, second: set(first) & set(second),
         ),
     ],
@@ -327,7 +356,7 @@ def loner() -> str:
     search = Analysis(Dataset.education(), j=25)
     record, holder = 0.0, ""
     for code in search.U:
-        gap = search.KNN(code)[0][0]
-        if gap > record:
-            record, holder = gap, search.dataset.C[code][0]
+        away = search.KNN(code)[0][0]
+        if away > record:
+            record, holder = away, search.dataset.C[code][0]
     return holder

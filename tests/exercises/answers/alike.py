@@ -36,6 +36,9 @@ RIGHT = {
 WRONG = {
     "alike-names": [
         (NAMES + "return [row[3] for row in rows]", "regions"),
+        (NAMES + "return [row[2] for row in neighbors]", "Finland's neighbors"),
+        (NAMES + "out = []\n    for row in rows:\n        out += row[2]\n    return out", "letter"),
+        (NAMES + "out = []\n    for r in rows:\n        out = out.append(r[2])", "returns None"),
         (NAMES + "for row in rows:\n        return row[2]", "one name"),
         (NAMES + "for row in rows:\n        print(row[2])", "`print` only shows"),
         (
@@ -56,6 +59,7 @@ WRONG = {
             "first match",
         ),
         (COUNT + "for row in rows:\n        return int(row[3] == wanted)", "first trip"),
+        (COUNT + "return sum(row[3] == 'Europe & Central Asia' for row in rows)", "any region"),
         (
             COUNT + "for row in rows:\n        count = 0\n        if row[3] == wanted:\n"
             "            count += 1\n    return count",
@@ -66,6 +70,7 @@ WRONG = {
         (BOTH + "return [a for a, b in zip(first, second) if a == b]", "same position"),
         (BOTH + "return [name for name in second if name in first]", "order of the second"),
         (BOTH + "return first and second", "does not compare"),
-        (BOTH + "return set(first) & set(second)", "forgets their order"),
+        (BOTH + "return set(first) & set(second)", "set forgets"),
+        (BOTH + "return sorted(name for name in first if name in second)", "Sorting"),
     ],
 }
