@@ -1,5 +1,7 @@
 """Claims in 02_distance that no cell of the lesson prints."""
 
+from itertools import permutations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -54,6 +56,12 @@ def test_the_paint_has_three_different_names_without_a_tie():
     assert all(away[0] < away[1] for _, away in rankings)
 
 
+def test_the_paints_names_in_any_other_order_are_recognized():
+    exercise = find_exercise("distance-names")
+    _, *others = permutations(exercise.solution())
+    assert all("in the order" in exercise.judge(names).message for names in others)
+
+
 def test_the_loneliest_color_is_over_42_from_its_neighbor_and_the_closest_pair_is_1_apart():
     to_neighbor = np.sort(cdist(COLORS.values, COLORS.values))[:, 1]
     assert COLORS.names[to_neighbor.argmax()] == find_exercise("distance-loneliest").solution()
@@ -63,8 +71,8 @@ def test_the_loneliest_color_is_over_42_from_its_neighbor_and_the_closest_pair_i
 
 def test_minkowski_falls_from_7_toward_4():
     minkowski = find_exercise("distance-power").solution
-    results = [minkowski([0, 0], [3, 4], p) for p in (1, 2, 10, 50)]
-    np.testing.assert_allclose(results, [7, 5, 4.02, 4], atol=0.005)
+    results = [minkowski([0, 0], [3, 4], p) for p in (1, 2, 5, 10)]
+    np.testing.assert_allclose(results, [7, 5, 4.17, 4.02], atol=0.005)
 
 
 def test_the_broken_pixel_gap_fails_as_the_prompt_says():

@@ -184,6 +184,10 @@ def _checking_lengths(formula: Measure) -> Measure:
     return mistaken
 
 
+def _reports_without_raising(a: Point, b: Point, p: float) -> float | None:
+    return _powers(a, b, p) ** (1 / p) if len(a) == len(b) else None
+
+
 @lesson.write(
     "distance-power",
     examples=[
@@ -192,6 +196,7 @@ def _checking_lengths(formula: Measure) -> Measure:
         ([1, 5, 2], [4, 1, 7], 3),
         ([1, 2], [1, 2, 100], 2),
         ([1, 2, 100], [1, 2], 1),
+        ([1], [1, 2, 100], 2),
         ([2, 2], [2, 2], 3),
         ([0, 4], [1, 0], 1.5),
     ],
@@ -220,6 +225,16 @@ def _checking_lengths(formula: Measure) -> Measure:
             "They should raise a `ValueError`.",
             lambda a, b, p: _powers(a, b, p) ** (1 / p),
         ),
+        Mistake(
+            "numpy pairs a lone number with every number of the other list, and raises no error. "
+            "Compare the two lengths yourself.",
+            lambda a, b, p: np.linalg.norm(np.subtract(a, b), p),
+        ),
+        Mistake(
+            "Unequal lengths are noticed, but the caller never hears of it. "
+            "Use `raise`, not `print`, and do not catch the error with `except`.",
+            _reports_without_raising,
+        ),
     ],
     hints=[
         "Start from your `sum_of_squares`. What it adds up changes, and the total gets a root.",
@@ -227,7 +242,7 @@ def _checking_lengths(formula: Measure) -> Measure:
         "and `strict=True` inside `zip` raises the error for you.",
     ],
     explanation="The higher the power, the more the largest gap counts. "
-    "Try gaps of 3 and 4 with p = 1, 2, 10 and 50, and watch the result fall from 7 toward 4.",
+    "Try gaps of 3 and 4 with p = 1, 2, 5 and 10, and watch the result fall from 7 toward 4.",
 )
 def minkowski(a: Point, b: Point, p: float) -> float:
     """Return the Minkowski distance with power p. Unequal lengths raise a ValueError."""
@@ -279,6 +294,11 @@ _CAFES = {"A": [-6, 0], "B": [2, 5], "C": [4, -4]}
         Mistake(
             "This is the smallest distance. Return the name that it belongs to.",
             _picking(lambda away: min(away.values())),
+        ),
+        Mistake(
+            "This measures to a name. Looping over a dictionary gives its keys, "
+            "and the vector is `named[name]`.",
+            lambda query, named, distance: [distance(query, name) for name in named],
         ),
         Mistake(
             "This finds the farthest. A better match has a smaller distance.",
@@ -346,7 +366,8 @@ def _table_and_query(rng: np.random.Generator) -> tuple:
     forbid=_MEASURES,
     mistakes=[
         Mistake(
-            "This is the largest gap in the whole table. Give `max` an axis, to get one a row.",
+            "This is the largest gap in the whole table. "
+            "With an axis, `max` gives one for each row.",
             lambda rows, query: np.abs(rows - query).max(),
         ),
         Mistake(
@@ -401,8 +422,8 @@ def _names_for_the_paint(distances: Sequence[Measure]) -> list[str]:
             lambda: _names_for_the_paint([euclidean_distance] * 3),
         ),
         Mistake(
-            "These are the right names in another order. Manhattan comes first.",
-            lambda: _names_for_the_paint([_THREE[1], _THREE[0], _THREE[2]]),
+            "These are the right names. List them in the order Manhattan, Euclidean, Chebyshev.",
+            lambda: set(_names_for_the_paint(_THREE)),
         ),
         Mistake(
             "These are the right rows. `colors.names` turns each into a name.",
@@ -449,6 +470,15 @@ def _by_nearest(choose: Callable[[Neighbors], int | np.integer]) -> str:
             "Give `nearest` no queries, and it leaves each color out of its own search.",
             lambda: bundled.colors().names[0],
         ),
+        Mistake(
+            "This is the right row. `colors.names` turns it into a name.",
+            lambda: _neighbor_of_each_color().distances.argmax(),
+        ),
+        Mistake(
+            "This looks for the largest of the `indices`, which are only row numbers. "
+            "Look in the `distances`.",
+            lambda: _by_nearest(lambda found: found.indices.argmax()),
+        ),
     ],
     hints=[
         "`nearest(colors, k=1).distances` has a row for each color, with one number in it.",
@@ -484,6 +514,11 @@ def _pixel_gap_as_handed_out(a: np.ndarray, b: np.ndarray) -> float:
         Mistake(
             "The conversion comes too late. A negative gap has already wrapped around.",
             lambda a, b: np.sum((a - b).astype(float) ** 2),
+        ),
+        Mistake(
+            "Swapping the pixels helps only when the second is the brighter. "
+            "Convert them before you subtract.",
+            lambda a, b: np.sum((b - a).astype(float) ** 2),
         ),
         Mistake(
             "`int16` holds every gap but not every square: it wraps around above 32,767.",

@@ -72,6 +72,12 @@ WRONG = {
         (POWER + f"return sum(abs(x - y) ** p {STRICT}) ** 1 / p", "divides by p"),
         (POWER + f"return math.sqrt(sum(abs(x - y) ** p {STRICT}))", "square root"),
         (POWER + "return sum(abs(x - y) ** p for x, y in zip(a, b)) ** (1 / p)", "slip through"),
+        (POWER + "return (np.abs(np.array(a) - b) ** p).sum() ** (1 / p)", "lone number"),
+        (
+            POWER + f"try:\n        return sum(abs(x - y) ** p {STRICT}) ** (1 / p)\n"
+            "    except ValueError as error:\n        print(error)",
+            "never hears",
+        ),
     ],
     "distance-closest": [
         (search(end="best"), "Return the name"),
@@ -81,6 +87,7 @@ WRONG = {
         (search(start="999999"), "math.inf"),
         (search().replace("d = distance", "d = euclidean_distance"), "passed in"),
         (CLOSEST + "return min((distance(query, v), n) for n, v in named.items())[1]", "alphabet"),
+        (CLOSEST + "return min(named, key=lambda name: distance(query, name))", "to a name"),
     ],
     "distance-rows": [
         (ROWS + "return np.abs(rows - query).max()", "whole table"),
@@ -91,6 +98,7 @@ WRONG = {
     ],
     "distance-pixels": [
         (PIXELS + "gaps = (a - b).astype(float)\n    return (gaps**2).sum()", "too late"),
+        (PIXELS + "return ((b - a).astype(float) ** 2).sum()", "Swapping"),
         (
             PIXELS + "gaps = np.maximum(a, b) - np.minimum(a, b)\n    return (gaps**2).sum()",
             "still",
