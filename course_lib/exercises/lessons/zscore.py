@@ -81,6 +81,18 @@ lesson.predict(
             "This squares the values themselves. Square their gaps from the mean.",
             lambda values: math.hypot(*values) / math.sqrt(len(values) - 1),
         ),
+        Mistake(
+            "`//` rounds the mean down to a whole number. Divide with `/`.",
+            lambda v: math.dist(v, [sum(v) // len(v)] * len(v)) / math.sqrt(len(v) - 1),
+        ),
+        Mistake(
+            "This is right, but rounded. Return every digit, and round only what you print.",
+            lambda values: round(_deviation(values), 2),
+        ),
+        Mistake(
+            "Only an array has `.mean()`, and `values` is a list. Use `sum` and `len`.",
+            lambda values: values.mean(),
+        ),
     ],
     hints=[
         "It takes two passes: one to find the mean, and one to add up the squared gaps from it.",
@@ -104,8 +116,7 @@ lesson.predict(
     wrong={
         "b": "15 is more than 6, but centimeters and years cannot be compared. "
         "How many deviations is each gap?",
-        "c": "That is what raw gaps suffer from. Divide each by its deviation, "
-        "and the units cancel.",
+        "c": "That is true of the raw gaps. Divide each by its deviation, and the units cancel.",
         "d": "Divide each gap by its own feature's deviation. Are the two sizes equal?",
     },
     hints=[
@@ -168,6 +179,10 @@ def _tests_the_deviation(values: Numbers) -> list[float]:
             "Equal values should each get a score of their own: a list of zeros, not one 0.",
             lambda v: 0 if min(v) == max(v) else _scores(v),
         ),
+        Mistake(
+            "`[0]` is right for one value. Several equal values need a 0 each.",
+            lambda v: [0] if min(v) == max(v) else _scores(v),
+        ),
     ],
     hints=[
         "Deal with the special case first, and return early. Then find the mean and deviation.",
@@ -224,6 +239,11 @@ def _score_columns_as_handed_out(table: np.ndarray) -> np.ndarray:
             lambda t: _scores(t.T).T,
         ),
         Mistake(f"{_DIVIDES_BY_N} Keep `ddof=1`.", lambda t: (t - t.mean(axis=0)) / t.std(axis=0)),
+        Mistake(
+            "The scores have lost their decimals. A copy of an array of whole numbers can hold "
+            "only whole numbers, so start from `table.astype(float)`.",
+            lambda t: _scores(t).astype(int),
+        ),
     ],
     hints=[
         "Print `mean` for the students. How many means should a table with two features have?",
@@ -250,8 +270,17 @@ def _score_with_blanks_as_handed_out(values: np.ndarray) -> np.ndarray:
     return (filled - filled.mean()) / filled.std(ddof=1)
 
 
+def _leaving_the_blanks(function: Callable[[np.ndarray], Any], values: np.ndarray) -> Any:
+    before = values.copy()
+    scores = function(values)
+    if not np.array_equal(values, before, equal_nan=True):
+        raise ValueError("`values` has been changed")
+    return scores
+
+
 @lesson.repair(
     "zscore-blanks",
+    run=_leaving_the_blanks,
     broken=Mistake(
         "The filled-in values count as measurements here. They add to n and nothing to the "
         "squares, so the deviation is too small.",
@@ -287,6 +316,11 @@ def _score_with_blanks_as_handed_out(values: np.ndarray) -> np.ndarray:
             _scores,
         ),
         Mistake(_DIVIDES_BY_N, lambda v: np.nan_to_num((v - np.nanmean(v)) / np.nanstd(v))),
+        Mistake(
+            "This writes into the caller's array, which then forgets where its blanks were. "
+            "Work on `values.copy()`.",
+            lambda v: v.fill(0),
+        ),
     ],
     hints=[
         "Print the mean and the deviation that it uses. For 2, 4 and 6 they should be 4 and 2.",
@@ -389,6 +423,12 @@ def _like_the_united_states(prepare: Callable[[np.ndarray], np.ndarray], first: 
     return [table.names[i] for i in found.indices[0, first:]]
 
 
+def _rows_of_the_peers() -> list[int]:
+    names = bundled.country_facts().complete().names
+    peers = _like_the_united_states(lambda values: z_scores(values[:, 1:]))
+    return [names.index(name) for name in peers]
+
+
 @lesson.apply(
     "zscore-peers",
     same=any_order,
@@ -403,6 +443,10 @@ def _like_the_united_states(prepare: Callable[[np.ndarray], np.ndarray], first: 
         Mistake(
             "The United States is not its own neighbor.",
             lambda: _like_the_united_states(lambda values: z_scores(values[:, 1:]), first=0),
+        ),
+        Mistake(
+            "These are the right rows. `countries.names` turns each into a name.",
+            _rows_of_the_peers,
         ),
     ],
     hints=[
@@ -441,7 +485,8 @@ def _like_the_newcomer(
         ),
         Mistake(
             "The table is in Z scores and the query is not, "
-            "so its population counts as three million deviations.",
+            "so its population counts as three million deviations. "
+            "Score it with the raw `countries` as its reference.",
             _like_the_newcomer(True, lambda query, _: query),
         ),
         Mistake(
@@ -451,6 +496,12 @@ def _like_the_newcomer(
         Mistake(
             "The query is in Z scores and the table is not. Both need the same scale.",
             _like_the_newcomer(False, z_scores),
+        ),
+        Mistake(
+            "This is the match for 0.35 percent under 15. The table writes 35 percent as 35.",
+            _like_the_newcomer(
+                True, lambda query, table: z_scores(np.divide(query, [1, 1, 1, 100]), table)
+            ),
         ),
     ],
     hints=[

@@ -60,6 +60,9 @@ WRONG = {
         (DEVIATION + "return math.sqrt(total / n - 1)", "parentheses"),
         (DEVIATION + "return (total / n - 1) ** 0.5", "parentheses"),
         (DEVIATION + "return math.sqrt(total) / (n - 1)", "under the root"),
+        (DEVIATION.replace("/ n", "// n") + "return math.sqrt(total / (n - 1))", "mean down"),
+        (DEVIATION + "return round(math.sqrt(total / (n - 1)), 2)", "rounded"),
+        (DEVIATION.replace("sum(values) / n", "values.mean()") + "return total", "is a list"),
     ],
     "zscore-scores": [
         (GUARDED + BY_NUMPY.replace("ddof=1", ""), "divides by n."),
@@ -68,6 +71,7 @@ WRONG = {
         (GUARDED + BY_HAND + "return [abs(x - m) / s for x in values]", "signs are gone"),
         (SCORES + BY_HAND + "return [(x - m) / s for x in values]", "divide by 0"),
         (SCORES + BY_NUMPY, "NaN"),
+        (GUARDED.replace("[0 for x in values]", "[0]") + BY_NUMPY, "a 0 each"),
         (
             SCORES + "if len(values) == 1 or np.std(values) == 0:\n"
             "        return [0] * len(values)\n    " + BY_NUMPY,
@@ -79,6 +83,11 @@ WRONG = {
         (COLUMNS + "return (table - table.mean(axis=0)) / table.std(ddof=1)", "one deviation"),
         (COLUMNS + "return (table - table.mean(axis=1)) / table.std(axis=1, ddof=1)", "Axis 1"),
         (COLUMNS + "return (table - table.mean(axis=0)) / table.std(axis=0)", "ddof=1"),
+        (
+            COLUMNS + "z = table.copy()\n    for j, c in enumerate(table.T):\n"
+            "        z[:, j] = (c - c.mean()) / c.std(ddof=1)\n    return z",
+            "lost their decimals",
+        ),
         (COLUMNS + "return z_scores(table)", "hands the work"),
     ],
     "zscore-blanks": [
@@ -99,6 +108,11 @@ WRONG = {
             BLANKS + "z = (values - values.mean()) / values.std(ddof=1)\n    z[missing] = 0\n"
             "    return z",
             "into every score",
+        ),
+        (
+            BLANKS + "v = values[~missing]\n    values[missing] = v.mean()\n"
+            "    return (values - v.mean()) / v.std(ddof=1)",
+            "caller's array",
         ),
     ],
     "zscore-undo": [
