@@ -52,7 +52,7 @@ def test_mending_fails_where_the_lesson_says(lesson, line):
     assert cells[1] not in ('the "Atlas", a method', 'the "Atlas" method')
 
 
-def test_the_gaps_are_as_described(lesson):
+def test_the_blanks_are_as_described(lesson):
     dataset = lesson["dataset"]
     table = pd.DataFrame(dataset.raw)
     assert [c for c in dataset.C if not dataset.income.get(c, "").endswith("income")] == ["VEN"]

@@ -21,9 +21,9 @@ Rows = list[list[str]]
 Countries = dict[str, tuple[str, str]]
 Values = dict[str, dict[str, float]]
 
-_GAPS = ("..", "")
+_BLANKS = ("..", "")
 _CODE_HEADER = ["Code", "Country", "Region", "Income"]
-_DATA_HEADER = ["Name", "Code", "Series", "Series Code", "2013", "2014"]
+_DATA_HEADER = ["Name", "Code", "Series", "Series Code", "2013 [YR2013]", "2014 [YR2014]"]
 _COUNTRIES = {
     "KEN": ("Kenya", "Africa"),
     "KOR": ("Korea, Rep.", "Asia"),
@@ -32,6 +32,8 @@ _COUNTRIES = {
     "ZAF": ("South Africa", "Africa"),
 }
 _AGGREGATES = {"WLD": "World", "SAS": "South Asia", "EMU": "Euro area"}
+# In the lesson's code file but not in `_COUNTRIES`, to tell the two apart.
+_OUTSIDER = {"FIN": "Finland"}
 
 
 class MyDataset:
@@ -119,12 +121,28 @@ _CODE_MISTAKES: dict[str, Callable[[Rows], dict]] = {
 }
 
 
+def _leaving_the_rows(function: Callable[[Rows], Any], rows: Rows) -> Any:
+    before = list(rows)
+    countries = function(rows)
+    if rows != before:
+        raise ValueError("`rows` has been changed")
+    return countries
+
+
 @lesson.write(
     "messy-countries",
+    run=_leaving_the_rows,
     examples=_CODE_EXAMPLES,
     generate=_some_codes,
     forbid=[Dataset],
-    mistakes=[Mistake(message, compute) for message, compute in _CODE_MISTAKES.items()],
+    mistakes=[
+        *(Mistake(message, compute) for message, compute in _CODE_MISTAKES.items()),
+        Mistake(
+            "This removes rows from the caller's list, so a second call would lose a country. "
+            "`rows[1:]` skips the header and leaves the list alone.",
+            lambda rows: rows.pop(0),
+        ),
+    ],
     hints=[
         "Start with an empty dictionary, and loop over `rows[1:]`.",
         "`for code, name, region, income in ...` names the four cells. "
@@ -210,14 +228,14 @@ def ragged_lines(rows: Rows) -> list[int]:
 
 
 def _numbers(cells: Sequence[str]) -> list[float]:
-    return [float(cell) for cell in cells if cell not in _GAPS]
+    return [float(cell) for cell in cells if cell not in _BLANKS]
 
 
 def _last(items: Sequence[Any], otherwise: Any = None) -> Any:
     return items[-1] if items else otherwise
 
 
-def _years_with_gaps(rng: np.random.Generator) -> tuple:
+def _years_with_blanks(rng: np.random.Generator) -> tuple:
     cells = [str(value / 10) for value in rng.integers(1, 999, 3).tolist()]
     return (rng.permutation([*cells, "..", ".."]).tolist(),)
 
@@ -225,14 +243,17 @@ def _years_with_gaps(rng: np.random.Generator) -> tuple:
 def _latest_value_as_handed_out(cells: list[str]) -> float | None:
     latest = None
     for cell in cells:
-        latest = 0.0 if cell in ("..", "") else float(cell)
+        if cell in ("..", ""):
+            cell = "0"
+        latest = float(cell)
     return latest
 
 
 @lesson.repair(
     "messy-latest",
     broken=Mistake(
-        "A gap still turns into 0, and wipes out the value before it.", _latest_value_as_handed_out
+        "A blank still turns into 0, and wipes out the value before it.",
+        _latest_value_as_handed_out,
     ),
     examples=[
         (["61.5", "64.0", ".."],),
@@ -241,14 +262,14 @@ def _latest_value_as_handed_out(cells: list[str]) -> float | None:
         (["7", "", ""],),
         (["..", "5", "-2"],),
     ],
-    generate=_years_with_gaps,
+    generate=_years_with_blanks,
     mistakes=[
         Mistake(
-            "A gap in the last year now hides the years before it. A gap should change nothing.",
+            "A blank in the last year now hides the years before it. It should change nothing.",
             lambda cells: _last(_numbers(cells[-1:])),
         ),
         Mistake(
-            "This is the earliest value. The latest is the last one that is not a gap.",
+            "This is the earliest value. The latest is the last one that is not a blank.",
             lambda cells: _last(_numbers(cells)[::-1]),
         ),
         Mistake(
@@ -256,7 +277,7 @@ def _latest_value_as_handed_out(cells: list[str]) -> float | None:
             lambda cells: max(_numbers(cells), default=None),
         ),
         Mistake(
-            "A measured 0 is treated as a gap here. Test the text of the cell, not its number.",
+            "A measured 0 is treated as a blank here. Test the text of the cell, not its number.",
             lambda cells: _last([x for x in _numbers(cells) if x]),
         ),
         Mistake(
@@ -265,22 +286,27 @@ def _latest_value_as_handed_out(cells: list[str]) -> float | None:
         ),
         Mistake(
             "This is the right cell, but it is still text. `float` makes it a number.",
-            lambda cells: _last([cell for cell in cells if cell not in _GAPS]),
+            lambda cells: _last([cell for cell in cells if cell not in _BLANKS]),
         ),
         Mistake(
-            "An empty cell is a gap too.",
+            "An empty cell is a blank too.",
             lambda cells: _last([float(cell) for cell in cells if cell != ".."]),
+        ),
+        Mistake(
+            "A blank reaches `float`. If your test has two `!=`, join them with `and`: every cell "
+            'differs from `".."` or from `""`.',
+            lambda cells: _last([float(cell) for cell in cells]),
         ),
     ],
     hints=[
         'Follow `latest` through `["61.5", "64.0", ".."]`. At which cell does it go wrong?',
-        "When the cell is a gap, the loop should leave `latest` as it is.",
+        "When the cell is a blank, the loop should leave `latest` as it is.",
     ],
-    explanation="Zero is a measurement, and a gap is the lack of one. "
+    explanation="Zero is a measurement, and a blank is the lack of one. "
     "`None` keeps them apart, and fails loudly if anyone tries to add it up.",
 )
 def latest_value(cells: list[str]) -> float | None:
-    """Return the last number among the cells, or None if they are all gaps."""
+    """Return the last number among the cells, or None if they are all blanks."""
     latest = None
     for cell in cells:
         if cell not in ("..", ""):
@@ -290,7 +316,7 @@ def latest_value(cells: list[str]) -> float | None:
 
 def _data_rows(*records: Sequence[str]) -> Rows:
     """Make a data file's rows from records of (country code, variable code, cell, cell)."""
-    names = {code: name for code, (name, _) in _COUNTRIES.items()} | _AGGREGATES
+    names = {code: name for code, (name, _) in _COUNTRIES.items()} | _AGGREGATES | _OUTSIDER
     rows = [[names[code], code, v.title(), v, *cells] for code, v, *cells in records]
     return [_DATA_HEADER, *rows]
 
@@ -298,9 +324,9 @@ def _data_rows(*records: Sequence[str]) -> Rows:
 def _some_data(rng: np.random.Generator) -> tuple:
     records = []
     for variable in ("LIT", "POP"):
-        for code, gaps in zip(rng.permutation(list(_COUNTRIES)).tolist(), [0, 0, 1, 2]):
-            cells = [str(value) for value in rng.integers(1, 99, 2 - gaps).tolist()]
-            records.append([code, variable, *cells, *[".."] * gaps])
+        for code, blanks in zip(rng.permutation(list(_COUNTRIES)).tolist(), [0, 0, 1, 2]):
+            cells = [str(value) for value in rng.integers(1, 99, 2 - blanks).tolist()]
+            records.append([code, variable, *cells, *[".."] * blanks])
     return (_data_rows(*records, ["WLD", "POP", "400", "500"]),)
 
 
@@ -309,6 +335,7 @@ _DATA_EXAMPLES = [
     (_data_rows(["KEN", "POP", "1", "2"], ["PER", "POP", "..", ".."], ["WLD", "POP", "8", "9"]),),
     (_data_rows(["KEN", "LIT", "..", ""], ["KEN", "POP", "3", "0"], ["PER", "POP", "4", "5"]),),
     ([*_data_rows(["KEN", "POP", "1", "2"]), [""] * 6, ["Data from a database", *[""] * 5]],),
+    (_data_rows(["FIN", "POP", "5", "5"], ["KEN", "POP", "1", "2"]),),
 ]
 
 
@@ -316,11 +343,11 @@ def _gathered(
     rows: Rows,
     countries: Iterable[str],
     value_of: Callable[[list[float]], Any] = _last,
-    keep_gaps: bool = False,
+    keep_blanks: bool = False,
 ) -> Values:
     values: Values = {}
     for _, code, _, variable, *cells in rows:
-        if code in countries and ((value := value_of(_numbers(cells))) is not None or keep_gaps):
+        if code in countries and ((value := value_of(_numbers(cells))) is not None or keep_blanks):
             values.setdefault(variable, {})[code] = value
     return values
 
@@ -335,6 +362,21 @@ def _by_country(rows: Rows, countries: Countries) -> Values:
 
 def _empty_variables_kept(rows: Rows, countries: Countries) -> Values:
     return {row[3]: {} for row in rows if row[1] in countries} | _gathered(rows, countries)
+
+
+def _no_inner_dictionary(rows: Rows, countries: Countries) -> Values:
+    raise KeyError(next(iter(_gathered(rows, countries))))
+
+
+def _year_as_a_number(year: str) -> Mistake:
+    return Mistake(
+        f"The header's {year!r} reaches `float`. Test a row's code before you read its value.",
+        lambda *_: float(year),
+    )
+
+
+_HEADER_MISTAKES = [_year_as_a_number(year) for year in _DATA_HEADER[4:]]
+_OTHER_COUNTRIES = "Finland is not in {} this time, so its row must go. Do not use another list."
 
 
 @lesson.write(
@@ -356,7 +398,7 @@ def _empty_variables_kept(rows: Rows, countries: Countries) -> Values:
         ),
         Mistake(
             "A country with no value is stored with None. It should have no entry at all.",
-            lambda rows, C: _gathered(rows, C, keep_gaps=True),
+            lambda rows, C: _gathered(rows, C, keep_blanks=True),
         ),
         Mistake(
             "A measured 0 has gone missing. `if value:` is false for 0 as well as for None, "
@@ -364,12 +406,26 @@ def _empty_variables_kept(rows: Rows, countries: Countries) -> Values:
             lambda rows, C: _gathered(rows, C, lambda numbers: _last(numbers) or None),
         ),
         Mistake(
-            "The layers are the wrong way round. The outer keys are the variables.", _by_country
+            "The layers are the wrong way around. The outer keys are the variables.", _by_country
         ),
         Mistake(
             "A variable with no values is left with an empty dictionary. "
             "Make the inner dictionary only when you have a value to put in it.",
             _empty_variables_kept,
+        ),
+        Mistake(
+            "A variable's inner dictionary must exist before a country can go into it.",
+            _no_inner_dictionary,
+        ),
+        *_HEADER_MISTAKES,
+        Mistake(
+            "The last two rows are lost, but not every file ends in a footer. "
+            "The test of the country code is enough to skip one.",
+            lambda rows, C: _gathered(rows[:-2], C),
+        ),
+        Mistake(
+            _OTHER_COUNTRIES.format("`countries`"),
+            lambda rows, C: _gathered(rows, [*C, *_OUTSIDER]),
         ),
     ],
     hints=[
@@ -403,9 +459,9 @@ lesson.predict(
     },
     hints=[
         "Write down the Z scores of a country for which nothing was measured.",
-        "Both countries get the same number for each gap. What is the gap between those numbers?",
+        "Both countries get the same number for each blank. How far apart are those numbers?",
     ],
-    explanation="Every shared gap counts as perfect agreement. "
+    explanation="Every shared blank counts as perfect agreement. "
     "The two look alike because we know little about either.",
 )
 
@@ -427,8 +483,8 @@ lesson.predict(
 )
 
 _NOT_STORED = (
-    "`self.{0}` is still empty. A plain variable named {0} vanishes when the method ends, "
-    "and returning a result does not store it."
+    "`self.{0}` is still empty. Store the result under exactly that name, not in `mine`. "
+    "A plain variable vanishes when the method ends, and `return` stores nothing."
 )
 
 
@@ -571,6 +627,11 @@ def _scoring(
     return mistaken
 
 
+def _scores_without_codes(self: Any, file: Path) -> None:
+    _scoring()(self, file)
+    self.V = {variable: list(scores.values()) for variable, scores in self.V.items()}
+
+
 @lesson.write(
     "messy-data",
     examples=_DATA_EXAMPLES,
@@ -582,6 +643,16 @@ def _scoring(
     mistakes=[
         Mistake(_NOT_STORED.format("V"), lambda self, file: None),
         Mistake("V holds the raw values here. It should hold their Z scores.", _scoring(list)),
+        Mistake(
+            "The scores have lost their countries. Each variable needs a dictionary from code to "
+            "score, which `scored` makes.",
+            _scores_without_codes,
+        ),
+        *_HEADER_MISTAKES,
+        Mistake(
+            _OTHER_COUNTRIES.format("`self.C`"),
+            _scoring(gather=lambda rows, C: _gathered(rows, [*C, *_OUTSIDER])),
+        ),
         Mistake("V is right, but `self.P` is still empty.", _scoring(count=lambda V: {})),
         Mistake(
             "P counts every country here. Count only those with a value for the variable.",
@@ -592,8 +663,8 @@ def _scoring(
             _scoring(gather=lambda rows, C: _gathered(rows, [*C, *_AGGREGATES])),
         ),
         Mistake(
-            "A country with a gap has a score here, and is counted in P. It should have no entry.",
-            _scoring(gather=lambda rows, C: _gathered(rows, C, keep_gaps=True)),
+            "A country with a blank has a score here, and counts in P. It should have no entry.",
+            _scoring(gather=lambda rows, C: _gathered(rows, C, keep_blanks=True)),
         ),
         Mistake(
             "This deviation divides by n. A sample's divides by n − 1, as `z_scores` does.",
@@ -626,7 +697,7 @@ def _messy() -> Dataset:
     return Dataset(*bundled.messy_files())
 
 
-def _with_gaps(counts: range, people: int = 10_000_000) -> list[str]:
+def _with_blanks(counts: range, people: int = 10_000_000) -> list[str]:
     data = _messy()
     large = [code for code, size in data.raw["SP.POP.TOTL"].items() if size > people]
     return [code for code in large if sum(code not in z for z in data.V.values()) in counts]
@@ -636,14 +707,18 @@ def _with_gaps(counts: range, people: int = 10_000_000) -> list[str]:
     "messy-thin",
     same=any_order,
     mistakes=[
-        Mistake("Exactly four gaps count too.", lambda: _with_gaps(range(5, 9))),
-        Mistake("More than four gaps count too.", lambda: _with_gaps(range(4, 5))),
-        Mistake("The small countries are still here.", lambda: _with_gaps(range(4, 9), people=0)),
-        Mistake("This counts the values. Count the gaps.", lambda: _with_gaps(range(5))),
+        Mistake("Exactly four blanks count too.", lambda: _with_blanks(range(5, 9))),
+        Mistake("More than four blanks count too.", lambda: _with_blanks(range(4, 5))),
+        Mistake("The small countries are still here.", lambda: _with_blanks(range(4, 9), people=0)),
+        Mistake("This counts the values. Count the blanks.", lambda: _with_blanks(range(5))),
+        Mistake(
+            "These are the right countries. Give their codes, not their names.",
+            lambda: [_messy().C[code][0] for code in _with_blanks(range(4, 9))],
+        ),
         Mistake("Nobody passed your tests. Populations are in `raw`; `V` holds Z scores.", list),
     ],
     hints=[
-        "A country has a gap wherever its code is not in a variable's inner dictionary.",
+        "A country has a blank wherever its code is not in a variable's inner dictionary.",
         'Loop over `dataset.raw["SP.POP.TOTL"]`. For each large country, count the variables '
         "for which `code not in dataset.V[variable]`.",
     ],

@@ -25,7 +25,7 @@ COUNT = "\n        self.P[v] = len(found)"
 RIGHT = {
     "messy-countries": [
         COUNTRIES + "return {r[0]: (r[1], r[2]) for r in rows[1:] if r[2]}",
-        COUNTRIES + "rows.pop(0)\n    return dict((r[0], r[1:3]) for r in rows if len(r[2]) > 0)",
+        COUNTRIES + "return dict((r[0], r[1:3]) for r in rows[1:] if len(r[2]) > 0)",
     ],
     "messy-ragged": [
         RAGGED + "bad = []\n    for i in range(1, len(rows)):\n"
@@ -65,6 +65,7 @@ WRONG = {
         (COUNTRIES + "return {r[0]: (r[1], r[2]) for r in rows if r[2]}", "header"),
         (COUNTRIES + "return {r[0]: r[1:3] for r in rows[1:] if r[2] != None}", "still here"),
         (COUNTRIES + "return {r[0]: r[1:3] for r in rows[1:] if r[1] != 'World'}", "other aggreg"),
+        (COUNTRIES + "rows.pop(0)\n    return {r[0]: r[1:3] for r in rows if r[2]}", "caller's"),
         (COUNTRIES + "return Dataset(codefile, defnfile, datafile).C", "hands the work"),
     ],
     "messy-ragged": [
@@ -74,6 +75,10 @@ WRONG = {
     ],
     "messy-latest": [
         (LATEST + "return None if cells[-1] in ('..', '') else float(cells[-1])", "hides"),
+        (
+            LATEST + "return [float(c) for c in cells if c != '..' or c != ''][-1]",
+            "join them with `and`",
+        ),
         (
             LATEST
             + "for c in cells:\n        if c not in ('..', ''):\n            return float(c)",
@@ -87,6 +92,11 @@ WRONG = {
     "messy-values": [
         (VALUES + "if value:\n                " + STORE, "measured 0"),
         (VALUES + STORE, "stored with None"),
+        (GATHER.replace("found.setdefault(row[3], {})", "found[row[3]]"), "must exist"),
+        (GATHER.replace("if row[1] in", "last(row[4:])\n        if row[1] in"), "header's"),
+        (GATHER.replace("if row[1] in", "float(row[-1])\n        if row[1] in"), "header's"),
+        (GATHER.replace("in rows:", "in rows[1:-2]:"), "not every file"),
+        (GATHER.replace("in countries:", "in [r[0] for r in code_rows if r[2]]:"), "Finland"),
         (
             VALUES + "if value is not None:\n                found[row[3]] = {row[1]: value}\n"
             "    return found",
@@ -95,6 +105,7 @@ WRONG = {
     ],
     "messy-codes": [
         (CODES + f"C = {PAIRS}", "still empty"),
+        (CODES + f"mine.C = {PAIRS}", "not in `mine`"),
         (CODES + f"return {PAIRS}", "still empty"),
         (CODES + "self.C = {r[0]: (r[1], r[2]) for r in codefile[1:] if r[2]}", "file's path"),
         (CODES + "self.C = {r[0]: r[1:3] for r in read_rows(codefile) if r[2]}", "header"),
@@ -110,7 +121,12 @@ WRONG = {
     ],
     "messy-data": [
         (GATHER + DATA + "self.V[v] = found" + COUNT, "raw values"),
+        (GATHER + DATA + "self.V[v] = z_scores(list(found.values()))" + COUNT, "their countries"),
+        (
+            GATHER + DATA.replace("self.C", "dataset.C") + "self.V[v] = scored(found)" + COUNT,
+            "not in `self.C`",
+        ),
         (GATHER + DATA + "self.V[v] = scored(found)", "`self.P` is still empty"),
-        (VALUES + STORE + DATA + "self.V[v] = scored(found)" + COUNT, "with a gap"),
+        (VALUES + STORE + DATA + "self.V[v] = scored(found)" + COUNT, "with a blank"),
     ],
 }
