@@ -51,7 +51,8 @@ def test_the_baseline_for_sex_is_about_half(cells):
 
 def test_the_drawn_confusion_matrix_has_the_counts_that_the_lesson_reads(cells):
     truth = cells.species[cells.test]
-    drawn = plots.scores.confusion(truth, cells.guesses).images[0].get_array()
+    texts = plots.scores.confusion(truth, cells.guesses).texts
+    drawn = np.reshape([int(text.get_text().split()[0]) for text in texts], (3, 3))
     plt.close()
     assert drawn.tolist() == confusion_matrix(truth, cells.guesses).tolist()
     assert drawn[1].tolist() == [10, 5, 0]

@@ -40,8 +40,8 @@ def _matches(first: list[str], second: list[str]) -> int:
             lambda truth, guesses: 1 - _matches(truth, guesses) / len(truth),
         ),
         Mistake(
-            "`==` between two lists gives one True or False for the whole list. "
-            "Compare them item by item.",
+            "This is always 0 or 1. `==` between two lists gives one answer for the whole list, "
+            "so compare them item by item. And `//` rounds down, so divide with `/`.",
             lambda truth, guesses: float(truth == guesses),
         ),
         Mistake(
@@ -135,6 +135,10 @@ def _roles_swapped(points: np.ndarray, labels: np.ndarray, folds: int, k: int) -
         Mistake(
             "Only the last fold is counted. Add each fold's right guesses to a running total.",
             lambda p, *rest: _hits_by_fold(p, *rest)[-1].sum() / len(p),
+        ),
+        Mistake(
+            "This is the accuracy of the first fold alone. Is the `return` inside the loop?",
+            lambda *given: _hits_by_fold(*given)[0].mean(),
         ),
         Mistake(
             "`classify` is using its default of five voters. Pass `k` on to it.",
@@ -265,7 +269,7 @@ def _untied_training_labels(rng: np.random.Generator) -> tuple:
             lambda train, test: 1 / len(set(train)),
         ),
         Mistake(
-            "This guesses the last label in the alphabet. Give `max` a `key` that counts.",
+            "This guesses the last label in the alphabet. Compare the labels by their counts.",
             lambda train, test: _share(max(train), test),
         ),
     ],
@@ -337,11 +341,19 @@ def confusion_counts(truth: list[str], guesses: list[str], names: list[str]) -> 
     return counts
 
 
-def _about_torgersen(measure: Callable[[np.ndarray, np.ndarray], float]) -> Callable[[], float]:
+def _recall(truth: np.ndarray, guesses: np.ndarray) -> float:
+    return np.mean(guesses[truth == "Torgersen"] == "Torgersen")
+
+
+def _about_torgersen(
+    measure: Callable[[np.ndarray, np.ndarray], float], lined_up: bool = True
+) -> Callable[[], float]:
     def compute() -> float:
         table = bundled.penguins().complete()
         sexed = np.array([label is not None for label in table["sex"]])
-        values, islands = table.values[sexed], np.array(table["island"])[sexed]
+        values, islands = table.values[sexed], np.array(table["island"])
+        if lined_up:
+            islands = islands[sexed]
         test, train = np.split(np.random.default_rng(1).permutation(len(values)), [100])
         queries = z_scores(values[test], reference=values[train])
         return measure(islands[test], classify(z_scores(values[train]), islands[train], queries))
@@ -365,6 +377,11 @@ def _about_torgersen(measure: Callable[[np.ndarray, np.ndarray], float]) -> Call
         Mistake(
             "This divides by all the test penguins. Divide by those from Torgersen.",
             _about_torgersen(lambda t, guesses: np.mean((t == guesses) & (t == "Torgersen"))),
+        ),
+        Mistake(
+            "The islands are out of step with `points`, which has fewer rows. "
+            "Keep only the `sexed` ones.",
+            _about_torgersen(_recall, lined_up=False),
         ),
     ],
     hints=[
@@ -463,6 +480,11 @@ def _column(scores: np.ndarray, heads: np.ndarray, choosers: np.ndarray | slice)
         Mistake(
             "The choice of column is mended, but the test rows still shape the mean and deviation.",
             lambda table, heads, train: _column(z_scores(table), heads, train),
+        ),
+        Mistake(
+            "`heads` has an entry for every row, so it does not fit the training rows. "
+            "Pick out the same rows of both.",
+            lambda table, heads, train: z_scores(table, table[train])[train][heads],
         ),
         Mistake(
             "Nothing leaks, but the test rows are gone. They need Z scores too, on the "

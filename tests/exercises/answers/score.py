@@ -60,9 +60,11 @@ WRONG = {
         (SHARE + "return np.mean(truth == guesses)", "whole list"),
         (SHARE + "return sum(t == g for t, g in zip(truth, guesses))", "counts the right"),
         (SHARE + "return np.mean(np.array(truth) != guesses)", "error rate"),
+        (SHARE + "return sum(t == g for t, g in zip(truth, guesses)) // len(truth)", "rounds down"),
     ],
     "score-folds": [
         (FOLDS + FAIR + "return np.mean([h.mean() for h in hits])", "small fold"),
+        (FOLDS + FAIR + "    " + POOLED, "inside the loop"),
         (FOLDS + FAIR.replace(", k)", ")") + POOLED, "five voters"),
         (FOLDS + FAIR.replace("[rest]", "") + POOLED, "training accuracy"),
     ],
@@ -93,6 +95,7 @@ WRONG = {
     ],
     "score-leak": [
         (COLUMN + "z = z_scores(table)\n    " + CHOOSE, "still shape the mean"),
+        (COLUMN + "z = z_scores(table)\n    " + CHOOSE.replace("s[train]", "s"), "does not fit"),
         (
             COLUMN + "z = z_scores(table, table[train])\n    " + CHOOSE.replace("[train]", ""),
             "still help to choose",
