@@ -64,3 +64,10 @@ def test_mean_distance_is_close_to_the_root_of_twice_the_features(cells):
 def test_twenty_genes_do_well_alone_and_drown_in_noise(cells):
     assert cells.by_genes["Real genes"][20] > 0.9
     assert dimensions.buried_accuracy() < 0.7
+
+
+def test_shuffled_genes_do_no_better_than_luck_among_seven_tissues(cells):
+    held_out = len(cells.tissues) // 3
+    luck = np.sqrt(1 / 7 * 6 / 7 / held_out)
+    assert len(set(cells.tissues)) == 7
+    assert max(cells.by_genes["Shuffled genes"].values()) < 1 / 7 + 2 * luck

@@ -113,11 +113,25 @@ def _vector_and_copies(rng: np.random.Generator) -> tuple:
     return rng.choice([-3, -2, 2, 3, 5], count).tolist(), rng.integers(2, 10, count).tolist()
 
 
+def _leaving_vector_alone(function: Callable, vector: Numbers, copies: list[int]) -> Numbers:
+    given = list(vector)
+    result = function(given, copies)
+    if given != vector:
+        raise ValueError("the list that was passed in has been changed")
+    return result
+
+
 @lesson.write(
     "dimensions-stretch",
     examples=[([3, 5], [4, 1]), ([-1, 2], [9, 0])],
     generate=_vector_and_copies,
+    run=_leaving_vector_alone,
     mistakes=[
+        Mistake(
+            "This changes `vector` itself, so a second call would stretch it twice. "
+            "Build a new list.",
+            lambda vector, copies: vector.clear(),
+        ),
         Mistake(
             "This stretches too far. The distance squares each gap, so it squares your factor too.",
             lambda vector, copies: np.multiply(vector, copies),
@@ -173,8 +187,13 @@ def _products(xs: Numbers, ys: Numbers) -> np.ndarray:
             lambda xs, ys: _products(xs, ys).sum(),
         ),
         Mistake(
-            "This divides by n and then subtracts 1. Put brackets around `n - 1`.",
+            "This divides by n and then subtracts 1. Put parentheses around `n - 1`.",
             lambda xs, ys: _products(xs, ys).mean() - 1,
+        ),
+        Mistake(
+            "These Z scores use a deviation that divides by n, as `np.std` does. "
+            "Pass it `ddof=1`, or call `z_scores`.",
+            lambda xs, ys: _products(xs, ys).sum() * len(xs) / (len(xs) - 1) ** 2,
         ),
         Mistake(
             "This multiplies the raw values. Turn each list into Z scores first.",
@@ -224,6 +243,7 @@ def _kept_if(allowed: Callable[[list[Numbers], int, list[int], float], bool]) ->
         ([[1]], 0.9),
     ],
     generate=_correlations_and_limit,
+    run=lambda function, matrix, limit: function(np.array(matrix), limit),
     mistakes=[
         Mistake(
             "A mirror image slips through. A correlation near −1 repeats a feature just as "
@@ -272,6 +292,11 @@ def _nearest_to_germany(j: int) -> str:
     return Analysis(_education(), j=j).KNN("Germany", k=1)[0][2]
 
 
+def _code_of_the_match() -> str:
+    match = germanys_match()
+    return next(code for code, (name, _) in _education().C.items() if name == match)
+
+
 @lesson.apply(
     "dimensions-germany",
     mistakes=[
@@ -283,6 +308,10 @@ def _nearest_to_germany(j: int) -> str:
             "You kept the right number of indicators, but `j=` takes the first ones, repeats "
             "and all. Pass their codes as `variables=`.",
             lambda: _nearest_to_germany(10),
+        ),
+        Mistake(
+            "This is the right country's code. Give its name, the next item of the neighbor.",
+            _code_of_the_match,
         ),
     ],
     hints=[
@@ -409,10 +438,10 @@ def _distinct_samples() -> tuple[np.ndarray, np.ndarray]:
     return table.values[rows], np.array(table["tissue"])[rows]
 
 
-def _tissue_accuracy(real: int, columns: int = 500) -> float:
+def _tissue_accuracy(real: int, noise: slice) -> float:
     values, labels = _distinct_samples()
     mixed = np.random.default_rng(0).permuted(values, axis=0)
-    mixed = np.hstack([values[:, :real], mixed[:, real:columns]])
+    mixed = np.hstack([values[:, :real], mixed[:, noise]])
     test, train = np.split(np.random.default_rng(0).permutation(len(labels)), [len(labels) // 3])
     queries = z_scores(mixed[test], reference=mixed[train])
     return float(np.mean(classify(z_scores(mixed[train]), labels[train], queries) == labels[test]))
@@ -424,11 +453,19 @@ def _tissue_accuracy(real: int, columns: int = 500) -> float:
     mistakes=[
         Mistake(
             "This is the accuracy of the real genes without the shuffled ones.",
-            lambda: _tissue_accuracy(20, columns=20),
+            lambda: _tissue_accuracy(20, slice(0)),
         ),
         Mistake(
             "This is the accuracy with every column shuffled. The first 20 should be real.",
-            lambda: _tissue_accuracy(0),
+            lambda: _tissue_accuracy(0, slice(None)),
+        ),
+        Mistake(
+            "This takes the first 480 shuffled columns. The last 480 start at column 20.",
+            lambda: _tissue_accuracy(20, slice(480)),
+        ),
+        Mistake(
+            "`480:` starts at column 480, which leaves only 20. Print your table's `shape`.",
+            lambda: _tissue_accuracy(20, slice(480, None)),
         ),
     ],
     hints=[

@@ -24,6 +24,7 @@ RIGHT = {
         CORRELATE + "return 1 - cosine_distance(x, y)",
     ],
     "dimensions-prune": [
+        KEEP_UNLESS.format("abs(matrix[i, j]) > limit for j in kept"),
         KEEP_UNLESS.format("row[j] > limit or row[j] < -limit for j in kept"),
         PRUNE + "left, kept = list(range(len(matrix))), []\n    while left:\n"
         "        kept.append(left.pop(0))\n"
@@ -52,10 +53,16 @@ WRONG = {
     "dimensions-stretch": [
         (STRETCH + "return [x * n for x, n in zip(vector, copies)]", "too far"),
         (STRETCH + "return [math.sqrt(n * x**2) for x, n in zip(vector, copies)]", "signs"),
+        (
+            STRETCH + "for i, n in enumerate(copies):\n        vector[i] *= n**0.5\n"
+            "    return vector",
+            "Build a new list",
+        ),
     ],
     "dimensions-correlation": [
         (CORRELATE + "return np.mean(x * y)", "divides by n, as"),
-        (CORRELATE + "return np.sum(x * y) / len(x) - 1", "brackets"),
+        (CORRELATE + "return np.sum(x * y) / len(x) - 1", "parentheses"),
+        (CORRELATE + "return (x / np.std(x)) @ (y / np.std(y)) / (len(x) - 1)", "ddof=1"),
         (CORRELATE + "return np.corrcoef(xs, ys)[0, 1]", "hands the work"),
     ],
     "dimensions-prune": [
