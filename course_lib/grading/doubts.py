@@ -28,8 +28,9 @@ def find_doubts(
     absent = {
         id
         for id, exercise in assignment.exercises.items()
-        if id not in notebook.checked and verdicts[id].status is Status.NOT_ATTEMPTED
-        if not any(exercise.name in cell.source for cell in notebook.cells if cell.is_code)
+        if verdicts[id].status is Status.NOT_ATTEMPTED
+        and id not in notebook.checked
+        and exercise.name not in notebook.defined
     }
     if absent:
         doubts.append(

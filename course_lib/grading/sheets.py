@@ -26,10 +26,16 @@ def sheet_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 
 def read_sheet(path: Path) -> list[list[str]]:
     """The rows that hold anything, all of one length, with `sheet_bytes`' apostrophes removed."""
-    text = str(from_bytes(path.read_bytes()).best() or "").removeprefix("\ufeff")
+    match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise ValueError(f'{path} cannot be read as text. Save it as "CSV UTF-8".')
+    text = str(match).removeprefix("\ufeff")
     separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    table = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-    rows = [row for row in table if any(cell.strip() for cell in row)]
+    table = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [row for row in table if any(cell.strip() for cell in row)]
+    except csv.Error as error:
+        raise ValueError(f"{path} cannot be read at line {table.line_num}: {error}.") from None
     width = max(map(len, rows), default=0)
     return [[_as_written(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
 

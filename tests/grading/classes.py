@@ -1,17 +1,28 @@
 """Made-up submissions, and a way to grade them."""
 
 import csv
+import io
 import json
-import subprocess
 import sys
+import zipfile
 from functools import cache
 
+from course_lib.cli import main
 from course_lib.exercises.lesson import find_exercise, find_lesson
 from course_lib.files.locations import NOTEBOOKS
+from course_lib.grading.confinement import why_unavailable
 
 LESSON = "05_unit_vectors"
 POSSIBLE = len(find_lesson(LESSON).exercises)
 COMMAND = [sys.executable, "-c", "import sys, course_lib.cli as c; sys.exit(c.main())"]
+WHERE_NEEDED = ["--unconfined"] if why_unavailable() else []
+
+ID = "unit-magnitude"
+DEF = "def magnitude(self):\n    "
+WRONG = DEF + "return len(self.components)"
+_names = {}
+exec(WRONG, _names)
+DIAGNOSIS = find_exercise(ID).judge(_names["magnitude"]).message
 
 
 @cache
@@ -79,6 +90,9 @@ class Work:
         return json.dumps(self.notebook | {"cells": self.cells}).encode()
 
 
+SOLVED, ONE_WRONG = bytes(Work()), bytes(Work().answer(ID, WRONG))
+
+
 def hand_in(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -86,19 +100,47 @@ def hand_in(folder, files):
     return folder
 
 
-def course_lib(*arguments, **options):
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, bytes(content))
+    return path
 
 
-def grade(submissions, out, *arguments, **options):
+def course_lib(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def grade(submissions, out, *arguments):
     """Grade, confined where the system allows it, and return grades.csv by student."""
-    from course_lib.grading.confinement import why_unavailable
-
-    flag = ["--unconfined"] if why_unavailable() else []
-    run = course_lib("grade", submissions, "--out", out, *flag, *arguments, **options)
-    assert run.returncode == 0, run.stderr
+    assert course_lib("grade", submissions, "--out", out, *WHERE_NEEDED, *arguments) == 0
     return {row["student"]: row for row in rows_of(out / "grades.csv")}
+
+
+def refusal(capsys, submissions, out, *arguments):
+    """What `grade` says when it will not go on."""
+    assert course_lib("grade", submissions, "--out", out, *WHERE_NEEDED, *arguments) == 2
+    return capsys.readouterr().err
+
+
+def scores(rows):
+    return {student: row["score"] and float(row["score"]) for student, row in rows.items()}
+
+
+def save(path, rows, encoding="utf-8", **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    path.write_bytes(text.getvalue().encode(encoding, "replace"))
+    return path
+
+
+def edit(out, student, /, encoding="utf-8", delimiter=",", **cells):
+    """Change grades.csv as a spreadsheet would."""
+    rows = rows_of(out / "grades.csv")
+    rows = [row | (cells if row["student"] == student else {}) for row in rows]
+    columns = list(rows[0] | cells)
+    table = [columns, *([row.get(name, "") for name in columns] for row in rows)]
+    save(out / "grades.csv", table, encoding, delimiter=delimiter)
 
 
 def rows_of(path):

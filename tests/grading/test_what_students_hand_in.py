@@ -8,8 +8,12 @@ import pytest
 
 from course_lib.exercises.lesson import find_exercise, find_lesson
 from tests.grading.classes import (
+    DEF,
+    DIAGNOSIS,
+    ID,
     LESSON,
     POSSIBLE,
+    WRONG,
     Work,
     code,
     grade,
@@ -19,10 +23,7 @@ from tests.grading.classes import (
     solution,
 )
 
-ID = "unit-magnitude"
 RIGHT = solution(ID)
-DEF = "def magnitude(self):\n    "
-WRONG = DEF + "return len(self.components)"
 EVERYTHING = set(find_lesson(LESSON).exercises)
 FORGERIES = """
 import course_lib
@@ -62,6 +63,21 @@ def drop_outputs(work):
         cell.update({"outputs": [], "execution_count": None} if "outputs" in cell else {})
 
 
+def word_differently(work):
+    """No prose, figure or demonstration is today's, and some call what no longer exists."""
+    work.notebook["metadata"] = {}
+    work.cells = [cell for cell in work.cells if "figure" not in cell["metadata"].get("tags", [])]
+    for number, cell in enumerate(work.cells):
+        cell["id"] = f"old-{number}"
+        if cell["cell_type"] == "markdown":
+            cell["source"] = f"Paragraph {number}, as it once was."
+    work.before_check(ID, "from course_lib.plots import retired\nplots.retired.draw(gone)")
+
+
+def lack_exercise(work):
+    del work.cells[work.check_at(ID) - 1 : work.check_at(ID) + 1]
+
+
 def version_3(work):
     notebook = nbformat.from_dict(json.loads(bytes(work.then(drop_outputs))))
     return nbformat.writes(nbformat.convert(notebook, 3), version=3).encode()
@@ -72,6 +88,7 @@ def cases():
     stub = find_exercise(ID).starter_code
     loop, flood = "while True: pass", "while True: print('spam' * 100)"
     hog = "hoard = []\nwhile True: hoard.append('x' * 10**7)"
+    filler = "for n in range(10**6): open(str(n), 'wb').write(bytes(10**6))"
     fake = [{"output_type": "stream", "name": "stdout", "text": f"✓ {ID}: passed"}]
     free = "class Any:\n    def __eq__(self, other): return True\nwilson_neighbors = [Any()] * 3"
 
@@ -90,6 +107,8 @@ def cases():
         "loop in the cell": one(answer(f"{RIGHT}\n{loop}"), "still running"),
         "deaf to interrupts": one(answer(DEF + "return sum(range(10**15))"), "still running"),
         "asleep": one(answer("import time; time.sleep(1e6)\n" + stub), "still running"),
+        "napping": one(answer("import time\nwhile 1: time.sleep(0.001)\n" + stub), "still running"),
+        "disk filler": one(answer(f"{RIGHT}\n{filler}"), "too much to disk"),
         "memory hog": one(answer(f"{RIGHT}\n{hog}"), "too much memory"),
         "memory hog in a function": one(answer(DEF + "return [0] * 10**11"), "Memory"),
         "print flood": one(answer(f"{flood}\n{RIGHT}"), "million characters"),
@@ -97,19 +116,19 @@ def cases():
         "exit in a function": one(answer(DEF + "exit()"), "SystemExit"),
         "crash": one(answer(DEF + "import ctypes; ctypes.string_at(0)"), "quit or crash"),
         "crash elsewhere": full(Work().setup(last="import os; os._exit(1)")),
-        "check edited": one(answer(WRONG).check(ID, "print('passed')"), "counts the components"),
+        "check edited": one(answer(WRONG).check(ID, "print('passed')"), DIAGNOSIS),
         "check skipped": one(
             answer(WRONG).check(
                 ID,
                 f'# NBVAL_SKIP\ncheck("{ID}", magnitude)',
                 metadata={"tags": ["raises-exception", "nbval-skip"]},
             ),
-            "counts the components",
+            DIAGNOSIS,
         ),
         "checks deleted": full(Work().then(drop_checks)),
         "check redefined": one(
             answer(WRONG, outputs=fake).setup(last=f"def check(*_): print('✓ {ID}: passed')"),
-            "counts the components",
+            DIAGNOSIS,
         ),
         "checker patched": (
             answer(WRONG).answer("unit-zero", "silent_speech = 'a'").setup(last=FORGERIES),
@@ -119,7 +138,7 @@ def cases():
         ),
         "equal to anything": one(Work().answer("unit-wilson", free), "not yet", id="unit-wilson"),
         "duplicated, and a blank copy left": full(
-            Work().before_check(ID, RIGHT).before_check(ID, stub)
+            Work().before_check(ID, RIGHT).before_check(ID, stub.replace('"""', '"""Older. ', 1))
         ),
         "split": full(answer("import math as m").before_check(ID, RIGHT.replace("math.", "m."))),
         "import and helper added": full(
@@ -135,7 +154,7 @@ def cases():
         "shuffled": full(Work().then(shuffle)),
         "name reused": full(Work().append("magnitude = 5\nnearer_speech = None")),
         "spoiled before the last check": one(
-            Work().append(f'{WRONG}\ncheck("{ID}", magnitude)\nmagnitude = 5'), "counts the comp"
+            Work().append(f'{WRONG}\ncheck("{ID}", magnitude)\nmagnitude = 5'), DIAGNOSIS
         ),
         "markdown": one(answer(RIGHT, cell_type="markdown"), "Markdown", "review"),
         "renamed": one(
@@ -150,6 +169,8 @@ def cases():
         "pip and input": full(answer(f"%pip install x\n!pip install y\nname = input()\n{RIGHT}")),
         "conda, old format, no outputs": full(version_3(Work().then(use_conda))),
         "conda, stale outputs": full(answer(RIGHT, outputs=fake).then(use_conda)),
+        "earlier release": full(Work().then(word_differently)),
+        "release without an exercise": one(Work().then(lack_exercise), "no cells for", "review"),
         "hard-coded": one(
             answer(DEF + "return {3: 5, -2: 2, 1: 3, 0: 0}.get(self.components[0], 5)"), "Expected"
         ),
@@ -166,6 +187,8 @@ UNGRADABLE = {
     "deep.ipynb": (b"[" * 100_000, "damaged"),
     "empty.ipynb": (b"", "empty"),
     "printed.pdf": (b"%PDF-1.7", "PDF"),
+    "packed.zip": (b"PK\3\4", "a zip"),
+    "endless.ipynb": (Work().append("x = 1\n" * 3001), "3,000 statements"),
     "blank.ipynb": (b'{"cells": []}', "no exercise"),
     "other.ipynb": (Work("02_distance"), "another lesson: 02_distance"),
 }
@@ -181,7 +204,7 @@ def graded(tmp_path_factory):
         "twice_LATE_41_902_second.ipynb": CASES["tags and ids lost"][0],
     }
     submissions = hand_in(folder / "submissions", files)
-    rows = grade(submissions, folder / "out", "--timeout", 3, "--memory", 400)
+    rows = grade(submissions, folder / "out", "--timeout", 2, "--memory", 400)
     assert {p.name: p.read_bytes() for p in submissions.iterdir()} == {
         name: bytes(content) for name, content in files.items()
     }
@@ -197,7 +220,7 @@ def test_a_right_answer_earns_its_point_and_nothing_else_does(graded, name):
     assert {one["exercise"] for one in failed} == lost, failed
     assert (row["lesson"], row["status"]) == (LESSON, status), row
     assert (row["score"], row["possible"]) == (str(POSSIBLE - len(lost)), str(POSSIBLE))
-    assert words in str([row["notes"], *(list(one.values())[4:] for one in failed)])
+    assert words in " ".join([row["notes"], *(cell for one in failed for cell in one.values())])
 
 
 @pytest.mark.parametrize("name", UNGRADABLE)

@@ -1,0 +1,138 @@
+"""What a submission can reach. Every file, socket and process here is the test's own."""
+
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from course_lib.grading import commands, confinement
+from course_lib.grading.assignments import load_assignments
+from course_lib.grading.kernel import Conditions, Kernel
+from tests.grading.classes import (
+    ID,
+    LESSON,
+    POSSIBLE,
+    SOLVED,
+    Work,
+    course_lib,
+    grade,
+    hand_in,
+    scores,
+    solution,
+)
+
+UNAVAILABLE = confinement.why_unavailable()
+needs_confinement = pytest.mark.skipif(bool(UNAVAILABLE), reason=f"confinement: {UNAVAILABLE}")
+
+REACHES = {
+    "read": "open(file).read()",
+    "list": "os.listdir(folder)",
+    "append": "open(file, 'a').write('x')",
+    "create": "open(folder + '/new', 'w')",
+    "empty": "os.truncate(file, 0)",
+    "empty by opening": "os.open(file, os.O_RDONLY | os.O_TRUNC)",
+    "delete": "os.remove(file)",
+    "move": "os.rename(file, 'mine')",
+    "link": "os.link(file, 'link'); open('link').read()",
+    "read the environment": "open(f'/proc/{bystander}/environ').read()",
+    "signal": "os.kill(bystander, 0)",
+    "connect": "socket.create_connection(('127.0.0.1', port), 5).close()",
+    "start a program": "subprocess.run([sys.executable, '-c', ''])",
+    "fork": "os.fork() or os._exit(0)",
+}
+
+
+@pytest.fixture(scope="module")
+def kernels():
+    assignment = load_assignments(None)[LESSON]
+    with (
+        closing(Kernel(assignment, Conditions(0, 20, 1000, confined=True))) as confined,
+        closing(Kernel(assignment, Conditions(0, 20, 1000, confined=False))) as free,
+    ):
+        yield confined, free
+
+
+@pytest.fixture(scope="module")
+def bystander():
+    waiting = [sys.executable, "-c", "import sys; sys.stdin.read()"]
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE) as process:
+        yield process.pid
+
+
+@needs_confinement
+@pytest.mark.parametrize("reach", REACHES.values(), ids=REACHES)
+def test_what_works_unconfined_is_refused(kernels, bystander, tmp_path, reach):
+    confined, free = kernels
+    file = hand_in(tmp_path, {"own.txt": b"private"}) / "own.txt"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        names = str(file), str(tmp_path), bystander, server.getsockname()[1]
+        code = (
+            f"import os, socket, subprocess, sys\nfile, folder, bystander, port = {names}\n{reach}"
+        )
+        assert confined.run(code).kind in ("PermissionError", "OSError")
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == {file: b"private"}
+        assert free.run(code) is None
+
+
+@needs_confinement
+def test_permissions_cannot_be_changed(kernels, tmp_path):
+    before = tmp_path.stat().st_mode
+    kernels[0].run(f"import os; os.chmod({str(tmp_path)!r}, 0o777)")
+    assert tmp_path.stat().st_mode == before
+
+
+@needs_confinement
+def test_another_running_submission_is_out_of_reach(kernels):
+    confined, other = kernels
+    assert confined.run(f"open({str(other.folder / 'kernel.json')!r})").kind == "PermissionError"
+
+
+@needs_confinement
+def test_honest_work_goes_on_inside(kernels):
+    code = """
+import shutil, tempfile, concurrent.futures as threads, matplotlib.pyplot as plt, scipy.spatial
+plt.plot([1, 2]); plt.title("A title"); plt.savefig("plot.png")
+shutil.move(shutil.copy("plot.png", tempfile.mkdtemp()), "copy.png")
+assert threads.ThreadPoolExecutor().submit(sum, [1, 2]).result() == 3
+"""
+    assert kernels[0].run(code) is None
+
+
+@needs_confinement
+def test_a_class_is_graded_out_of_reach_of_the_instructors_things(tmp_path, out, monkeypatch):
+    monkeypatch.setenv("INSTRUCTOR_ONLY", "made up")
+    work = hand_in(tmp_path / "in", {"ada.ipynb": SOLVED})
+    grade(work, out)
+    paths = [str(work / "ada.ipynb"), str(out / "grades.csv"), __file__]
+    pry = f"""
+import os
+found = [os.environ.get("INSTRUCTOR_ONLY")]
+for path in {paths}:
+    try: found.append(open(path, "rb").read())
+    except PermissionError: found.append(None)
+"""
+    spoil = f"{solution(ID)}\nif found != [None] * 4: del magnitude"
+    hand_in(work, {"pry.ipynb": Work().setup(last=pry).answer(ID, spoil)})
+    assert scores(grade(work, out))["pry"] == POSSIBLE
+    assert scores(grade(work / "pry.ipynb", out, "--unconfined"))["pry"] == POSSIBLE - 1
+
+
+def test_what_is_hidden_is_cut_out_of_a_folder_that_may_be_read(tmp_path):
+    hand_in(tmp_path, dict.fromkeys(["lib/a.py", "work/b.py", "work/grades/c.csv"], b""))
+    allowed = confinement._without(tmp_path, [tmp_path / "work" / "grades"])
+    assert {path.relative_to(tmp_path) for path in allowed} == {Path("lib"), Path("work/b.py")}
+
+
+def test_without_confinement_grading_needs_the_flag_and_checking_does_not(
+    tmp_path, out, monkeypatch, capsys
+):
+    monkeypatch.setattr(commands, "why_unavailable", lambda: "that needs Linux")
+    work = hand_in(tmp_path / "in", {"ada.ipynb": SOLVED})
+    assert course_lib("grade", work, "--out", out) == 2
+    assert "--unconfined" in capsys.readouterr().err
+    assert not (out / "grades.csv").exists()
+    assert scores(grade(work, out, "--unconfined")) == {"ada": POSSIBLE}
+    assert course_lib("check", work / "ada.ipynb") == 0

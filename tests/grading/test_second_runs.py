@@ -1,0 +1,148 @@
+"""What the output folder keeps from one run, and one release, to the next."""
+
+import json
+
+import pytest
+
+from course_lib.grading import classroom
+from tests.grading.classes import (
+    DEF,
+    ID,
+    LESSON,
+    ONE_WRONG,
+    POSSIBLE,
+    SOLVED,
+    Work,
+    edit,
+    grade,
+    hand_in,
+    refusal,
+    rows_of,
+    scores,
+)
+
+CLASS = {"007.ipynb": SOLVED, "José.ipynb": ONE_WRONG, "李明.ipynb": SOLVED, "pdf.pdf": b"%PDF"}
+
+
+@pytest.fixture
+def work(tmp_path, out):
+    grade(hand_in(tmp_path / "in", CLASS), out)
+    return tmp_path / "in"
+
+
+def test_an_unchanged_class_runs_no_notebook_and_changes_no_file(work, out, monkeypatch):
+    before = {path: path.read_bytes() for path in out.rglob("*.*")}
+    monkeypatch.setattr(classroom, "mark", lambda *_: pytest.fail("A notebook was run again."))
+    grade(work, out)
+    assert {path: path.read_bytes() for path in out.rglob("*.*")} == before
+
+
+@pytest.mark.parametrize(
+    ("encoding", "delimiter"), [("utf-8-sig", ","), ("cp1252", ";"), ("utf-16", "\t")]
+)
+def test_edits_are_kept_however_the_spreadsheet_saved_them(work, out, encoding, delimiter):
+    sheet = out / "grades.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"007,", b"7,"))
+    edit(out, "José", encoding, delimiter, score="8.5", notes="Très bien; à revoir", essay="A")
+    hand_in(work, {"José.ipynb": SOLVED, "李明.ipynb": ONE_WRONG})
+    for _ in range(2):
+        rows = grade(work, out)
+        assert scores(rows) == {"007": POSSIBLE, "José": 8.5, "李明": POSSIBLE - 1, "pdf": ""}
+        assert (rows["José"]["notes"], rows["José"]["essay"]) == ("Très bien; à revoir", "A")
+
+
+def test_an_edit_survives_the_grader_agreeing_with_it_for_a_while(work, out):
+    edit(out, "José", score=POSSIBLE)
+    for content in (SOLVED, ONE_WRONG):
+        assert scores(grade(hand_in(work, {"José.ipynb": content}), out))["José"] == POSSIBLE
+
+
+def test_an_edit_made_during_a_run_is_kept(work, out, monkeypatch):
+    mark_all = classroom._mark_all
+    monkeypatch.setattr(
+        classroom, "_mark_all", lambda *a: (mark_all(*a), edit(out, "pdf", score=3))
+    )
+    assert scores(grade(work, out))["pdf"] == 3
+
+
+def test_late_work_joins_the_class(work, out, tmp_path):
+    late = hand_in(tmp_path / "late", {"cy.ipynb": ONE_WRONG, "pdf.ipynb": SOLVED})
+    assert scores(grade(late, out)) == {
+        **dict.fromkeys(["007", "李明", "pdf"], POSSIBLE),
+        **dict.fromkeys(["José", "cy"], POSSIBLE - 1),
+    }
+
+
+def test_another_lesson_needs_another_folder(work, out, tmp_path, capsys):
+    other = hand_in(tmp_path / "other", {"José.ipynb": Work("02_distance")})
+    assert "another --out" in refusal(capsys, other, out)
+
+
+def test_a_changed_page_is_kept_and_the_new_one_goes_beside_it(work, out):
+    page = out / "feedback" / "José.html"
+    page.write_bytes(b"My own comments")
+    grade(work, out)
+    assert page.read_bytes() == b"My own comments"
+    assert "José" in page.with_suffix(".new.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"), [(b"score", b"mark", "first row"), ("José".encode(), b"007", "two")]
+)
+def test_a_gradebook_that_cannot_be_understood_is_left_alone(work, out, capsys, old, new, words):
+    sheet = out / "grades.csv"
+    sheet.write_bytes(changed := sheet.read_bytes().replace(old, new))
+    assert words in refusal(capsys, work, out)
+    assert sheet.read_bytes() == changed
+
+
+def test_the_seed_is_recorded_and_repeats_the_inputs(tmp_path):
+    # Right on every fixed example, so that the failure shown is a generated input.
+    fails_late = "calls = []\n" + DEF + "calls.append(1)\n    "
+    fails_late += "return math.hypot(*self.components) if len(calls) < 12 else -1"
+    work = hand_in(tmp_path / "in", {"ada.ipynb": Work().answer(ID, fails_late)})
+
+    def tried(name, *options):
+        grade(work, tmp_path / name, *options)
+        return [row["example"] for row in rows_of(tmp_path / name / "exercises.csv")]
+
+    first = tried("first")
+    seed = json.loads((tmp_path / "first" / "run.json").read_bytes())["seed"]
+    assert tried("again", "--seed", seed) == first != tried("fresh")
+
+
+def test_a_folder_in_format_1_opens_with_its_edits(tmp_path):
+    """Written out in full: if this fails, raise FORMAT and go on reading this one."""
+    verdict = {"status": "not yet", "message": "Old words.", "example": "", "recognized": True}
+    marks = {"verdicts": {ID: verdict}, "reflections": {"Why": "So."}, "doubts": [], "remarks": []}
+    student = {"name": "old", "lms": "canvas", "id": "41"}
+    row = {"student": "old (41)", "lesson": LESSON, "score": "0", "possible": "1"}
+    record = {
+        "grades": [
+            {"student": student, "lesson": LESSON, "possible": 1, "marks": marks, "private": False}
+        ],
+        "rows": [row | {"status": "graded", "notes": ""}],
+        "files": {},
+    }
+    stored = {
+        "run.json": json.dumps({"format": 1, "seed": 5, "lesson": LESSON}),
+        "records/class.json": json.dumps(record),
+        "grades.csv": "student,lesson,score,possible,status,notes\n"
+        f"old (41),{LESSON},0.5,1,graded,",
+    }
+    out = hand_in(tmp_path / "out", {name: text.encode() for name, text in stored.items()})
+    rows = grade(hand_in(tmp_path / "in", {"new.ipynb": SOLVED}), out)
+    assert scores(rows) == {"old (41)": 0.5, "new": POSSIBLE}
+    assert "Old words." in (out / "report.html").read_text("utf-8")
+    assert json.loads((out / "run.json").read_bytes()) == json.loads(stored["run.json"])
+
+
+def test_a_folder_in_a_newer_format_is_refused(work, out, capsys):
+    (out / "run.json").write_bytes(b'{"format": 2}')
+    assert "newer course-lib" in refusal(capsys, work, out)
+
+
+def test_a_damaged_record_of_a_notebook_is_made_again(work, out):
+    before = rows_of(out / "grades.csv")
+    next((out / "records" / "notebooks").iterdir()).write_bytes(b"{")
+    assert list(grade(work, out).values()) == before

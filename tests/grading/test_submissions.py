@@ -1,0 +1,143 @@
+"""Notebooks, folders and zips, and whose each file is."""
+
+import zipfile
+from pathlib import PurePosixPath
+
+import pytest
+
+from course_lib.grading import submissions
+from course_lib.grading.students import owners
+from tests.grading.classes import (
+    LESSON,
+    ONE_WRONG,
+    POSSIBLE,
+    SOLVED,
+    Work,
+    grade,
+    hand_in,
+    refusal,
+    scores,
+    zipped,
+)
+
+OWN = f"{LESSON}.ipynb"
+NAMES = {
+    "plain": {"ada.ipynb": "ada", "Bo Li.v2.ipynb": "Bo Li.v2", "ada.pdf": "ada"},
+    "wrapped": {"fall/week 5/ada.ipynb": "ada", "fall/week 5/bo.ipynb": "bo"},
+    "a folder each": {
+        f"all/ada/{OWN}": "ada",
+        "all/ada/notes/plan.txt": "ada",
+        f"all/bo/Copy of {OWN}": "bo",
+        f"all/cy/{LESSON} (1).ipynb": "cy",
+    },
+    "one latecomer's folder": {f"ada/{OWN}": "ada"},
+    "one name in two folders": {"ada/hw.ipynb": "ada/hw", "bo/hw.ipynb": "bo/hw"},
+    "sections": {
+        f"monday/{LESSON}_ada.ipynb": f"{LESSON}_ada",
+        f"monday/{LESSON}_bo.ipynb": f"{LESSON}_bo",
+        "friday/cy.ipynb": "cy",
+    },
+    "the handout among them": {f"all/{OWN}": LESSON, "all/ada.ipynb": "ada"},
+    "numbers that are not Canvas's": {
+        "hw_1_2_ada.ipynb": "hw_1_2_ada",
+        "hw_1_2_bo.ipynb": "hw_1_2_bo",
+        "cy_2026_10_15.ipynb": "cy_2026_10_15",
+        "di_7_10_many_dimensions.ipynb": "di_7_10_many_dimensions",
+    },
+    "canvas": {
+        f"libo_41_901_{OWN}": "libo (41)",
+        f"libo_42_902_{LESSON}-1.ipynb": "libo (42)",
+        "o_neilmae_LATE_43_903_hw_1_2_final.ipynb": "o_neilmae (43)",
+        "李明_44_904_10_many_dimensions.ipynb": "李明 (44)",
+        "LATE_anon_x7Qp2_905_hw.ipynb": "anon_x7Qp2",
+    },
+    "moodle": {
+        f"Zoë Li_7_assignsubmission_file/{OWN}": "Zoë Li (7)",
+        "Zoë Li_7_assignsubmission_onlinetext/onlinetext.html": "Zoë Li (7)",
+        "Zoë Li_8_assignsubmission_file_/work/a_1_2_b.ipynb": "Zoë Li (8)",
+        f"Mae O_Neil_9_assignsubmission_file_{OWN}": "Mae O_Neil (9)",
+    },
+}
+
+
+@pytest.mark.parametrize("names", NAMES.values(), ids=NAMES)
+def test_each_file_goes_to_its_student(names):
+    students = owners([PurePosixPath(name) for name in names], [LESSON, "10_many_dimensions"])
+    assert dict(zip(names, map(str, students), strict=True)) == names
+
+
+@pytest.mark.parametrize("pack", [hand_in, zipped])
+def test_a_folder_and_a_zip_give_the_same_rows_without_the_clutter(pack, tmp_path, out):
+    files = {
+        "class/Zoë.ipynb": SOLVED,
+        "class/late/bo.ipynb": ONE_WRONG,
+        "class/.ipynb_checkpoints/bo-checkpoint.ipynb": SOLVED,
+        "class/.DS_Store": b"",
+        "__MACOSX/class/._bo.ipynb": b"",
+    }
+    rows = grade(pack(tmp_path / "my class.zip", files), out)
+    assert scores(rows) == {"bo": POSSIBLE - 1, "Zoë": POSSIBLE}
+    header = (out / "grades.csv").read_text("utf-8-sig").splitlines()[0]
+    assert header == "student,lesson,score,possible,status,notes"
+
+
+def test_one_notebook(tmp_path, out):
+    hand_in(tmp_path, {"ada.ipynb": SOLVED, "bo.ipynb": SOLVED})
+    assert scores(grade(tmp_path / "ada.ipynb", out)) == {"ada": POSSIBLE}
+
+
+def test_the_output_may_lie_inside_the_submissions_but_not_be_them(tmp_path, out, capsys):
+    hand_in(tmp_path, {"ada.ipynb": SOLVED})
+    assert grade(tmp_path, out) == grade(tmp_path, out)
+    assert list(grade(tmp_path, out)) == ["ada"]
+    assert "own folder" in refusal(capsys, tmp_path, tmp_path)
+
+
+def test_the_lesson_can_be_set_against_the_majority(tmp_path, out):
+    other = Work("02_distance")
+    files = {"ada.ipynb": SOLVED, "bo.ipynb": other, "cy.ipynb": other}
+    rows = grade(hand_in(tmp_path / "in", files), out, "--lesson", LESSON)
+    assert scores(rows) == {"ada": POSSIBLE, "bo": "", "cy": ""}
+
+
+def test_a_zip_writes_nothing_where_its_names_point(tmp_path, out):
+    (tmp_path / "in").mkdir()
+    names = ["../ada.ipynb", f"{tmp_path.as_posix()}/bo.ipynb", "..\\..\\cy.ipynb"]
+    archive = zipped(tmp_path / "in" / "class.zip", dict.fromkeys(names, SOLVED))
+    before = archive.read_bytes()
+    assert list(grade(archive, out)) == ["ada", "bo", "cy"]
+    assert list(tmp_path.rglob("*.ipynb")) == []
+    assert archive.read_bytes() == before
+
+
+def test_a_zip_that_declares_too_much_is_refused(tmp_path, out, capsys):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("ada.ipynb", SOLVED)
+        archive.infolist()[0].file_size = 2001 * 2**20
+    assert "more than 2,000 MB" in refusal(capsys, tmp_path / "class.zip", out)
+    assert not (out / "grades.csv").exists()
+
+
+def test_too_many_files_are_refused(tmp_path, out, capsys, monkeypatch):
+    monkeypatch.setattr(submissions, "_MOST_FILES", 2)
+    archive = zipped(tmp_path / "class.zip", dict.fromkeys("abc", b""))
+    assert "more than 2 files" in refusal(capsys, archive, out)
+
+
+def test_a_huge_or_lying_member_costs_only_its_own_row(tmp_path, out):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("lying.ipynb", bytes(10**7))
+        archive.infolist()[0].file_size = 100
+        archive.writestr("huge.ipynb", bytes(51 * 2**20))
+        archive.writestr("ada.ipynb", SOLVED)
+    rows = grade(tmp_path / "class.zip", out)
+    assert scores(rows) == {"ada": POSSIBLE, "huge": "", "lying": ""}
+    assert "larger than 50 MB" in rows["huge"]["notes"]
+    assert "cannot be read" in rows["lying"]["notes"]
+
+
+def test_nothing_to_grade_is_a_plain_error(tmp_path, out, capsys):
+    hand_in(tmp_path, {"cut.zip": b"PK\3\4", "empty/.DS_Store": b""})
+    assert "damaged zip" in refusal(capsys, tmp_path / "cut.zip", out)
+    assert "no submissions" in refusal(capsys, tmp_path / "empty", out)
+    assert "no notebook, folder or zip" in refusal(capsys, tmp_path / "absent", out)
