@@ -3,6 +3,7 @@
 from course_lib.exercises.compare import any_order, same_partition, same_value, within
 from course_lib.exercises.feedback import check, hint, progress
 from course_lib.exercises.lesson import Lesson
+from course_lib.exercises.trial import keeping_arguments
 from course_lib.exercises.verdict import Mistake
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "any_order",
     "check",
     "hint",
+    "keeping_arguments",
     "progress",
     "same_partition",
     "same_value",

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.trial import Outcome
+from course_lib.exercises.trial import ArgumentChanged, Outcome
 
 _MOST_CHARACTERS = 400
 _MOST_ITEMS = 60
@@ -26,6 +26,8 @@ def show_value(value: Any) -> str:
 def show_outcome(outcome: Outcome) -> str:
     if outcome.error is None:
         return show_value(outcome.value)
+    if isinstance(outcome.error, ArgumentChanged):
+        return "an argument was changed"
     return _shortened(f"{type(outcome.error).__name__}: {outcome.error}")
 
 
@@ -45,7 +47,7 @@ def kind_of(value: Any) -> str:
         Real: "a number",
         str: "a piece of text",
         Mapping: "a dictionary",
-        list | tuple | set: "a list",
+        list | tuple | set: "a list or other collection",
     }
     found = (name for kind, name in kinds.items() if isinstance(value, kind))
     return next(found, "None" if value is None else f"a {type(value).__name__}")

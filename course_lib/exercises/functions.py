@@ -13,7 +13,7 @@ from course_lib.exercises import source
 from course_lib.exercises.compare import Comparison, agrees, same_value
 from course_lib.exercises.describe import failing_line, kind_of, show_outcome, show_value
 from course_lib.exercises.exercise import Exercise
-from course_lib.exercises.trial import Outcome, Watch, attempt
+from course_lib.exercises.trial import ArgumentChanged, Outcome, Watch, attempt
 from course_lib.exercises.verdict import Mistake, Status, Verdict
 
 
@@ -35,7 +35,7 @@ class FunctionExercise(Exercise):
     forbid : library functions, methods or classes that would do the exercise for the student.
     broken : the bug that a repair exercise starts from.
     run : ``run(function, *arguments)`` gives the value to compare. Replace it to test a method
-        that changes ``self``, or to put an argument into a file.
+        that changes ``self``, or to put an argument into a file; or pass `keeping_arguments`.
     describe : ``describe(*arguments)`` words the input, where showing the call would not help.
     """
 
@@ -122,6 +122,10 @@ class FunctionExercise(Exercise):
         return got.error is None and agrees(self.same, got.value, expected.value)
 
     def _general_advice(self, answer: Callable[..., Any], case: _Case) -> str:
+        if isinstance(case.got.value, BaseException):
+            return "`return` hands an error back like any value. To stop with it, use `raise`."
+        if isinstance(case.got.error, ArgumentChanged):
+            return "This changes what was passed in. Leave that as it is, and build a new one."
         if case.expected.error is not None:
             return f"For this input the function should raise {type(case.expected.error).__name__}."
         if isinstance(case.got.error, TypeError) and not self._takes_the_arguments(answer):

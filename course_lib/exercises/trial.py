@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
+from course_lib.exercises.compare import same_value
+
 CPU_SECONDS = 2
 _LINES_BETWEEN_CLOCK_READS = 200
 
@@ -82,6 +84,23 @@ def attempt(
                 return Outcome(list(value) if isinstance(value, Iterator) else value)
         except (Exception, SystemExit, Stopped) as error:
             return Outcome(error=error)
+
+
+class ArgumentChanged(Exception):
+    """Raised on behalf of a function that was asked to leave its arguments alone."""
+
+
+def keeping_arguments(function: Callable[..., Any], *arguments: Any) -> Any:
+    """A ``run`` for an exercise whose function must leave its arguments as they were."""
+
+    def contents() -> list[Any]:
+        return [getattr(argument, "__dict__", argument) for argument in arguments]
+
+    before = copy.deepcopy(contents())
+    result = function(*arguments)
+    if not same_value(contents(), before):
+        raise ArgumentChanged
+    return result
 
 
 class _Silence(io.TextIOBase):

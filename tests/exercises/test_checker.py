@@ -1,12 +1,21 @@
 """The checker's behavior, on a small lesson made for the purpose."""
 
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from course_lib import check, hint, manhattan_distance, progress
-from course_lib.exercises import Lesson, Mistake, any_order, same_partition, same_value, trial
+from course_lib.exercises import (
+    Lesson,
+    Mistake,
+    any_order,
+    keeping_arguments,
+    same_partition,
+    same_value,
+    trial,
+)
 from course_lib.exercises import lesson as register
 from course_lib.exercises.verdict import Status
 
@@ -57,6 +66,7 @@ def judge(lesson, code):
         ("def blocks(a, b): return '7'", "should be a number"),
         ("def blocks(a, b): return 10 ** 400", "by hand"),
         ("def blocks(a, b): return a - b", "raised an error"),
+        ("def blocks(a, b): return ValueError('no')", "use `raise`"),
         ("def blocks(a, b): raise SystemExit", "raised an error"),
         ("def blocks(a, b): return blocks(a, b)", "raised an error"),
         ("def blocks(a, b): raise type('NoInput', (NotImplementedError,), {})", "raised an error"),
@@ -164,3 +174,15 @@ def test_ids_and_names_cannot_be_used_twice(lesson):
 )
 def test_comparisons(same, got, expected, equal):
     assert same(got, expected) is equal
+
+
+@pytest.mark.parametrize(
+    "argument", [[1, 2], {"a": [1]}, np.array([1, np.nan]), SimpleNamespace(items=[1])]
+)
+def test_a_changed_argument_is_noticed(argument):
+    def change(given):
+        cells = given["a"] if isinstance(given, dict) else getattr(given, "items", given)
+        cells[-1] = 0
+
+    assert trial.attempt(keeping_arguments, (type, argument)).value is type(argument)
+    assert type(trial.attempt(keeping_arguments, (change, argument)).error) is trial.ArgumentChanged

@@ -12,7 +12,7 @@ from course_lib.analysis import Analysis
 from course_lib.classification import classify
 from course_lib.dataset import Dataset
 from course_lib.distance import cosine_distance, pairwise_distances, squared_distance
-from course_lib.exercises import Lesson, Mistake, within
+from course_lib.exercises import Lesson, Mistake, keeping_arguments, within
 from course_lib.files import bundled
 from course_lib.scaling import z_scores
 
@@ -113,19 +113,11 @@ def _vector_and_copies(rng: np.random.Generator) -> tuple:
     return rng.choice([-3, -2, 2, 3, 5], count).tolist(), rng.integers(2, 10, count).tolist()
 
 
-def _leaving_vector_alone(function: Callable, vector: Numbers, copies: list[int]) -> Numbers:
-    given = list(vector)
-    result = function(given, copies)
-    if given != vector:
-        raise ValueError("the list that was passed in has been changed")
-    return result
-
-
 @lesson.write(
     "dimensions-stretch",
     examples=[([3, 5], [4, 1]), ([-1, 2], [9, 0])],
     generate=_vector_and_copies,
-    run=_leaving_vector_alone,
+    run=keeping_arguments,
     mistakes=[
         Mistake(
             "This changes `vector` itself, so a second call would stretch it twice. "

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.distance import pairwise_distances
-from course_lib.exercises import Lesson, Mistake, any_order
+from course_lib.exercises import Lesson, Mistake, any_order, keeping_arguments
 from course_lib.files import bundled
 from course_lib.hyperspheres import hypersphere_clusters
 from course_lib.linkage import Tree, single_linkage
@@ -107,14 +107,6 @@ def _labels_and_pair(rng: np.random.Generator) -> tuple:
     return rng.integers(0, 4, 8).tolist(), *rng.choice(8, 2, replace=False).tolist()
 
 
-def _leaving_labels_alone(merge: Callable[..., Any], labels: list[int], a: int, b: int) -> Any:
-    before = list(labels)
-    merged = merge(labels, a, b)
-    if labels != before:
-        raise ValueError("the list that was passed in has been changed")
-    return merged
-
-
 def _relabeled(labels: list[int], a: int, b: int) -> list[int]:
     return [labels[a] if label == labels[b] else label for label in labels]
 
@@ -136,7 +128,7 @@ def _merged_in_place(labels: list[int], a: int, b: int) -> list[int]:
     ),
     examples=[([0, 1, 1, 2], 0, 1), ([5, 5, 3], 0, 1), ([4, 7, 4, 7, 9], 3, 0)],
     generate=_labels_and_pair,
-    run=_leaving_labels_alone,
+    run=keeping_arguments,
     mistakes=[
         Mistake(
             "Only point `b` moves. The rest of its cluster must come along.",

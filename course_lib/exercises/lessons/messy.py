@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.dataset import Dataset
-from course_lib.exercises import Lesson, Mistake, any_order
+from course_lib.exercises import Lesson, Mistake, any_order, keeping_arguments
 from course_lib.files import bundled
 from course_lib.scaling import z_scores
 
@@ -121,17 +121,9 @@ _CODE_MISTAKES: dict[str, Callable[[Rows], dict]] = {
 }
 
 
-def _leaving_the_rows(function: Callable[[Rows], Any], rows: Rows) -> Any:
-    before = list(rows)
-    countries = function(rows)
-    if rows != before:
-        raise ValueError("`rows` has been changed")
-    return countries
-
-
 @lesson.write(
     "messy-countries",
-    run=_leaving_the_rows,
+    run=keeping_arguments,
     examples=_CODE_EXAMPLES,
     generate=_some_codes,
     forbid=[Dataset],

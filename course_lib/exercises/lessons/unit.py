@@ -14,7 +14,7 @@ from course_lib.distance import (
     pairwise_distances,
     squared_distance,
 )
-from course_lib.exercises import Lesson, Mistake, any_order
+from course_lib.exercises import Lesson, Mistake, any_order, keeping_arguments
 from course_lib.files import bundled
 from course_lib.neighbors import nearest
 from course_lib.scaling import z_scores
@@ -99,14 +99,6 @@ def _ranked(totals: dict[str, int], skip: set[str]) -> list[str]:
     return sorted(totals.keys() - skip, key=lambda word: (-totals[word], word))
 
 
-def _leaving_totals_alone(choose: Callable[..., Any], totals: dict[str, int], *rest: Any) -> Any:
-    before = dict(totals)
-    chosen = choose(totals, *rest)
-    if totals != before:
-        raise ValueError("the dictionary that was passed in has been changed")
-    return chosen
-
-
 def _stop_words_deleted(totals: dict[str, int], skip: set[str], j: int) -> list[str]:
     for word in skip:
         totals.pop(word, None)
@@ -122,7 +114,7 @@ def _stop_words_deleted(totals: dict[str, int], skip: set[str], j: int) -> list[
         ({"war": 7, "the": 4, "law": 2}, {"war"}, 1),
     ],
     generate=_word_totals,
-    run=_leaving_totals_alone,
+    run=keeping_arguments,
     describe=_describe_totals,
     mistakes=[
         Mistake(
@@ -365,14 +357,6 @@ def dproduct(self: MyVector, other: MyVector) -> float:
     return sum(x * y for x, y in zip(self.components, other.components))
 
 
-def _distance_leaving_both_alone(method: Callable[..., float], a: MyVector, b: MyVector) -> float:
-    before = _pairs(a, b)
-    distance = method(a, b)
-    if _pairs(a, b) != before:
-        raise ValueError("measuring the distance changed one of the vectors")
-    return distance
-
-
 def _subtracted_in_place(a: MyVector, b: MyVector) -> float:
     a.components = [x - y for x, y in _pairs(a, b)]
     return a.magnitude()
@@ -386,7 +370,7 @@ def _subtracted_in_place(a: MyVector, b: MyVector) -> float:
         (MyVector(2, -1, 3), MyVector(2, -1, 3)),
     ],
     generate=_two_vectors,
-    run=_distance_leaving_both_alone,
+    run=keeping_arguments,
     forbid=_MEASURES,
     mistakes=[
         Mistake(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises import Lesson, Mistake, any_order
+from course_lib.exercises import Lesson, Mistake, any_order, keeping_arguments
 from course_lib.files import bundled
 from course_lib.neighbors import nearest
 from course_lib.scaling import z_scores
@@ -270,17 +270,9 @@ def _score_with_blanks_as_handed_out(values: np.ndarray) -> np.ndarray:
     return (filled - filled.mean()) / filled.std(ddof=1)
 
 
-def _leaving_the_blanks(function: Callable[[np.ndarray], Any], values: np.ndarray) -> Any:
-    before = values.copy()
-    scores = function(values)
-    if not np.array_equal(values, before, equal_nan=True):
-        raise ValueError("`values` has been changed")
-    return scores
-
-
 @lesson.repair(
     "zscore-blanks",
-    run=_leaving_the_blanks,
+    run=keeping_arguments,
     broken=Mistake(
         "The filled-in values count as measurements here. They add to n and nothing to the "
         "squares, so the deviation is too small.",
