@@ -26,17 +26,21 @@ def test_the_road_table_holds_the_towns_distances(lesson):
         assert row == sorted((abs(towns[town] - towns[t]), t) for t in towns if t != town)
 
 
-def test_the_solutions_assemble_into_the_librarys_search(lesson):
+def test_the_solutions_assemble_into_the_librarys_search_and_the_prompts_answer(lesson):
     names = dict(lesson)
-    for topic in ["variables", "vectors", "table", "knn", "build"]:
-        exercise = find_exercise(f"presort-{topic}")
-        exec(f"{exercise.solution_code}\nMyAnalysis.{exercise.name} = {exercise.name}", names)
-    search = names["MyAnalysis"](Dataset(*bundled.education_files()))
-    search.build(20)
-    distances, codes, *_ = zip(*search.KNN("POL", 4), strict=True)
-    assert list(codes[:3]) == find_exercise("presort-search").solution()
+    exec(find_exercise("presort-search").solution_code, names)
+    dataset = Dataset(*bundled.education_files())
+    found = names["poland_neighbors"](dataset, 20)
+    distances, codes = zip(*Analysis(dataset, j=20).E["POL"][:4], strict=True)
+    assert found == list(codes[:3]) == ["LTU", "SVN", "EST"]
     assert min(np.diff(distances)) > 1e-3
-    assert search.U.keys() == Analysis(search.dataset, j=20).U.keys()
+
+
+def test_an_unwritten_method_is_named_when_the_search_is_assembled(lesson):
+    names, search = dict(lesson), find_exercise("presort-search")
+    exec(search.solution_code, names)
+    exec(find_exercise("presort-table").starter_code, names)
+    assert "`sort_neighbors` method is not written" in search.judge(names[search.name]).example
 
 
 def test_the_five_default_variables_hold_about_two_facts(lesson):

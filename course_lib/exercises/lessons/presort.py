@@ -1,18 +1,23 @@
 """Exercises for 11_presorted_knn."""
 
+# Students attach methods to a class by assignment, and so does the last solution.
+# mypy: disable-error-code="method-assign"
+
 import math
+import traceback
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from course_lib import dataset as datasets
 from course_lib.analysis import Analysis
+from course_lib.dataset import Dataset
 from course_lib.exercises import Lesson, Mistake, same_value, within
-from course_lib.files import bundled
-from course_lib.neighbors import NeighborTable
+from course_lib.exercises.functions import FunctionExercise
+from course_lib.neighbors import NeighborTable, nearest
 from course_lib.vector import Vector
 
 lesson = Lesson("11_presorted_knn", "When does sorting once pay?")
@@ -37,6 +42,8 @@ class MyAnalysis:
     variables: list[str]
     U: Units
     E: dict[str, Row]
+    build: Callable[..., None]
+    KNN: Callable[..., list]
 
     def __init__(self, dataset: Any, **attributes: Any) -> None:
         self.dataset = dataset
@@ -96,7 +103,7 @@ def _by_count(self: MyAnalysis) -> list[tuple[int, str]]:
         ),
         Mistake(
             "Tied variables stay in the dictionary's order here, so reordering the file would "
-            "change the neighbors. The key needs a tie-breaker.",
+            "change the neighbors. Ties need a tie-breaker: the code.",
             lambda self, j: sorted(self.dataset.P, key=lambda v: -self.dataset.P[v])[:j],
         ),
         Mistake(
@@ -111,9 +118,9 @@ def _by_count(self: MyAnalysis) -> list[tuple[int, str]]:
     ],
     hints=[
         "You ranked words this way in lesson 5. Here the counts are in `self.dataset.P`.",
-        "Sort the codes with a key that returns a tuple: minus the count, then the code.",
+        "Make a tuple for each variable: minus its count, then its code. Sort those.",
     ],
-    explanation="The best-covered variables leave the fewest gaps to fill. "
+    explanation="The best-covered variables leave the fewest blanks to fill. "
     "Notice that the rule never asks what a variable measures.",
 )
 def choose_variables(self: MyAnalysis, j: int) -> list[str]:
@@ -123,7 +130,7 @@ def choose_variables(self: MyAnalysis, j: int) -> list[str]:
 
 
 def _scores(rng: np.random.Generator) -> Scores:
-    """Three variables with gaps, none of them measured in Elm."""
+    """Three variables with blanks, none of them measured in Elm."""
     return {
         variable: {
             code: round(float(rng.choice([-1, 1]) * rng.uniform(0.2, 2)), 2)
@@ -158,7 +165,7 @@ def _units(self: MyAnalysis, variables: Iterable[str] = ()) -> Units:
     return _normalized(_with_direction(_filled(self, variables)))
 
 
-def _gaps_skipped(self: MyAnalysis) -> Units:
+def _blanks_skipped(self: MyAnalysis) -> Units:
     columns = [self.dataset.V[variable] for variable in self.variables]
     rows = {code: [z[code] for z in columns if code in z] for code in self.dataset.C}
     return _normalized({code: Vector(row) for code, row in rows.items() if any(row)})
@@ -196,14 +203,18 @@ def _gaps_skipped(self: MyAnalysis) -> Units:
             lambda self: _filled(self) | _units(self),
         ),
         Mistake(
-            "Skipping a gap shortens the vector, and the later components slide into the wrong "
-            "places. A gap needs a 0.",
-            _gaps_skipped,
+            "Skipping a missing value shortens the vector, and the later components slide into "
+            "the wrong places. Put a 0 there.",
+            _blanks_skipped,
         ),
         Mistake(
-            "V has no entry where there is a gap, so square brackets fail there. "
+            "V has no entry for a missing value, so square brackets fail there. "
             "A dictionary's `get` can supply the 0.",
             lambda self: [[self.dataset.V[v][c] for v in self.variables] for c in self.dataset.C],
+        ),
+        Mistake(
+            "Scores such as 1 and −1 add up to 0 without being 0. Test the magnitude, not the sum.",
+            lambda self: _normalized({c: v for c, v in _filled(self).items() if sum(v)}),
         ),
         Mistake(
             "This uses every variable in V. Use only those in `self.variables`, in that order.",
@@ -399,17 +410,17 @@ lesson.predict(
     name="copies_effect",
     right="c",
     wrong={
-        "a": "Z scores treat each column by itself. They do not share a weight out among copies.",
-        "b": "The formula cannot tell that two components say the same thing. "
-        "It adds a squared gap for each.",
-        "d": "The gaps are squared one at a time and then added, not added and then squared.",
+        "a": "Dropping a repeat brings in nothing new. Which of the two remaining variables "
+        "would tell these countries apart?",
+        "b": "A repeat holds no information, but it does carry weight. Primary enrollment "
+        "had three votes to two, and now has one to one.",
     },
     hints=[
-        "The squared distance adds one squared gap for each column.",
-        "How many of the five columns show this gap of 1?",
+        "Two countries can be far apart only in something that the search looks at.",
+        "Are the two countries alike in primary enrollment? In secondary?",
     ],
-    explanation="Copies add weight and no information. These five variables hold about two "
-    "facts, and many unlike countries agree on two facts.",
+    explanation="Dropping repeats mends the weights, and no more. To part two countries, "
+    "the search needs a variable in which they differ.",
 )
 
 lesson.predict(
@@ -435,13 +446,15 @@ def _costs(rng: np.random.Generator) -> tuple:
     return saving * questions + int(rng.choice([0, saving // 2])), lookup, lookup + saving
 
 
-def _if_it_saves(count: Callable[[int, int], float]) -> Callable[[int, int, int], float | None]:
+def _if_it_saves(
+    count: Callable[[int, int], float | None],
+) -> Callable[[int, int, int], float | None]:
     return lambda setup, lookup, search: count(setup, search - lookup) if search > lookup else None
 
 
 @lesson.write(
     "presort-even",
-    examples=[(100, 0, 30), (100, 5, 30), (0, 1, 2), (100, 30, 30), (100, 40, 30)],
+    examples=[(100, 0, 30), (100, 5, 30), (0, 1, 2), (100, 30, 30), (100, 40, 30), (20_000, 1, 2)],
     generate=_costs,
     mistakes=[
         Mistake(
@@ -464,6 +477,10 @@ def _if_it_saves(count: Callable[[int, int], float]) -> Callable[[int, int, int]
         Mistake(
             "If a look-up saves nothing, the setup is never repaid. Test for that first.",
             lambda setup, lookup, search: setup // (search - lookup) + 1,
+        ),
+        Mistake(
+            "This gives up too soon. However small the saving, enough questions repay the setup.",
+            _if_it_saves(lambda setup, saving: setup // saving + 1 if setup < 10_000 else None),
         ),
     ],
     hints=[
@@ -624,39 +641,90 @@ def build(self: MyAnalysis, j: int) -> None:
     self.E = self.sort_neighbors()
 
 
-# The solution and its mistakes share one reading of the files, which keeps the check quick.
-Dataset = cache(datasets.Dataset)
+_education = cache(Dataset.education)
+_METHODS = {"choose_variables", "unit_vectors", "sort_neighbors", "KNN", "build"}
 
 
-def _education() -> datasets.Dataset:
-    return Dataset(*bundled.education_files())
+class _Assembly(FunctionExercise):
+    """An exercise that runs on earlier answers. Its solved cell holds the whole program."""
+
+    @property
+    def solution_code(self) -> str:
+        parts = [e.solution_code for e in lesson.exercises.values() if e.name in _METHODS]
+        return "\n\n\n".join([*parts, super().solution_code])
 
 
-@cache
-def _row_of_poland(j: int) -> list[str]:
-    return [code for _, code in Analysis(_education(), j=j).E["POL"]]
+def _poland_and_others(rng: np.random.Generator) -> tuple:
+    data = _education()
+    # With few blanks, no two countries have the same vector, so no answer hangs on a tie.
+    measured = [c for c in data.C if c != "POL" and sum(c in z for z in data.V.values()) >= 20]
+    return ["POL", *rng.choice(measured, 7, replace=False).tolist()], int(rng.integers(10, 26))
 
 
-@lesson.apply(
-    "presort-search",
+def _on_countries(function: Callable[..., list[str]], codes: list[str], j: int) -> list[str]:
+    dataset = copy(_education())
+    dataset.C = {code: dataset.C[code] for code in codes}
+    dataset.V = {v: {c: z[c] for c in codes if c in z} for v, z in dataset.V.items()}
+    dataset.P = dict(dataset.P)
+    try:
+        return function(dataset, j)
+    except NotImplementedError as error:
+        name = traceback.extract_tb(error.__traceback__)[-1].name
+        if name in _METHODS:
+            raise RuntimeError(f"your `{name}` method is not written yet") from None
+        raise
+
+
+def _from_poland(dataset: Dataset, j: int, k: int = 3) -> list[tuple[float, str, str, str]]:
+    search = MyAnalysis(dataset)
+    build(search, j)
+    return KNN(search, "POL", k)
+
+
+@lesson._decorator(
+    _Assembly,
+    id="presort-search",
+    examples=[(["POL", "CHL", "EST", "GHA", "HUN", "IND", "MEX"], j) for j in (20, 5)],
+    generate=_poland_and_others,
+    rounds=4,
+    run=_on_countries,
+    describe=lambda codes, j: f"poland_neighbors(dataset, {j}) on {', '.join(codes)}",
+    forbid=[*_FINISHED, nearest],
     mistakes=[
-        Mistake("These are the neighbors at the default j = 5.", lambda: _row_of_poland(5)[:3]),
-        Mistake("Poland is not its own neighbor.", lambda: ["POL", *_row_of_poland(20)[:2]]),
-        Mistake("These are five neighbors. Ask for three.", lambda: _row_of_poland(20)[:5]),
+        Mistake(
+            "`KNN` reads `self.E`, which is not there until you call `build`.",
+            lambda dataset, j: KNN(MyAnalysis(dataset), "POL"),
+        ),
+        Mistake(
+            "This always builds with j = 20. Use the `j` that the function was given.",
+            lambda dataset, j: [row[1] for row in _from_poland(dataset, 20)],
+        ),
+        Mistake(
+            "These are five neighbors. Ask for three.",
+            lambda dataset, j: [row[1] for row in _from_poland(dataset, j, k=5)],
+        ),
         Mistake(
             "These are the right countries, by name. Give their codes.",
-            lambda: [_education().C[code][0] for code in _row_of_poland(20)[:3]],
+            lambda dataset, j: [row[2] for row in _from_poland(dataset, j)],
         ),
+        Mistake("These are the right neighbors. Keep only the code of each.", _from_poland),
     ],
     hints=[
-        "Attach a method as in lesson 5: `MyAnalysis.build = build`. "
-        "`Dataset(*bundled.education_files())` reads the three files.",
-        "Make a `MyAnalysis` of that data set, call its `build`, and then its `KNN`. "
+        "Five lines attach the methods, as in lesson 5. After them, `MyAnalysis(dataset)` "
+        "makes an object that has all five.",
+        "Call that object's `build`, and then its `KNN`. "
         "The code is the second item of each neighbor.",
     ],
     explanation="Files, Z scores, unit vectors, a sorted table and a slice: "
     "that is the whole search of lesson 1, and you have now written each part.",
 )
-def poland_neighbors() -> list[str]:
-    search = Analysis(Dataset(*bundled.education_files()), j=20)
+def poland_neighbors(dataset: Dataset, j: int) -> list[str]:
+    """Assemble MyAnalysis, and return the codes of the three countries nearest to Poland."""
+    MyAnalysis.choose_variables = choose_variables
+    MyAnalysis.unit_vectors = unit_vectors
+    MyAnalysis.sort_neighbors = sort_neighbors
+    MyAnalysis.KNN = KNN
+    MyAnalysis.build = build
+    search = MyAnalysis(dataset)
+    search.build(j)
     return [code for distance, code, name, region in search.KNN("POL", k=3)]

@@ -49,10 +49,19 @@ RIGHT = {
     "presort-build": [
         CHOSEN + "self.U = self.unit_vectors()\n    self.E = self.sort_neighbors()\n    return self"
     ],
-    "presort-search": [
-        "poland_neighbors = [code.lower() for _, code in Analysis(education, 20).E['POL'][:3]]"
-    ],
 }
+
+OWN = "\n".join(answers[0] for answers in RIGHT.values() if "(self" in answers[0]) + "\n"
+ATTACH = (
+    "for f in [choose_variables, unit_vectors, sort_neighbors, KNN, build]:\n"
+    "    setattr(MyAnalysis, f.__name__, f)\n"
+)
+POLAND = "def poland_neighbors(dataset, j):\n    "
+MADE = ATTACH + POLAND + "search = MyAnalysis(dataset)\n    "
+CODES = "return [row[1] for row in search.KNN('POL', 3)]"
+ASSEMBLED = MADE + "search.build(j)\n    " + CODES
+
+RIGHT["presort-search"] = [OWN + ASSEMBLED]
 
 WRONG = {
     "presort-variables": [
@@ -66,6 +75,7 @@ WRONG = {
         (FILLED + "if any(v):\n            U[c] = v\n    return U", "needs normalizing"),
         (UNITS + "v = Vector([V[x][c] for x in self.variables])\n        " + STORE, "`get`"),
         (UNITS + "v = Vector([V[x].get(c, 0) for x in V])\n        " + STORE, "every variable"),
+        (FILLED + STORE.replace("v.magnitude()", "sum(v)"), "not the sum"),
         ("def unit_vectors(self):\n    return Analysis(self.dataset).U", "hands the work"),
     ],
     "presort-table": [
@@ -84,6 +94,11 @@ WRONG = {
         (GUARDED + "return math.ceil(setup / (search - lookup))", "stops at a tie"),
         (GUARDED + "return int(setup / (search - lookup))", "one more"),
         (EVEN + "return setup // (search - lookup) + 1", "never repaid"),
+        (
+            EVEN + "for q in range(1000):\n        if setup + q * lookup < q * search:\n"
+            "            return q",
+            "too soon",
+        ),
     ],
     "presort-box": [
         (BOX + f"return math.hypot(*[max(a - x, x - b) {SIDES}])", "nearest corner"),
@@ -94,5 +109,13 @@ WRONG = {
         (BUILD + "variables = self.choose_variables(j)\n    U = self.unit_vectors()", "not there"),
         (CHOSEN + "self.E = self.sort_neighbors()\n    self.U = self.unit_vectors()", "U must be"),
         (CHOSEN + "self.U = self.unit_vectors()\n    E = self.sort_neighbors()", "never set"),
+    ],
+    "presort-search": [
+        (POLAND + "search = Analysis(dataset, j)\n    " + CODES, "hands the work"),
+        (POLAND + "return [c for _, c in analysis.E['POL'][:3]]", "by hand"),
+        (OWN + "KNN = Analysis.KNN\n" + ASSEMBLED, "hands the work"),
+        (OWN.replace("v.normalize()", "pass") + ASSEMBLED, "by hand"),
+        (OWN + MADE + CODES, "until you call `build`"),
+        (OWN + ASSEMBLED.replace("build(j)", "build(20)"), "always builds"),
     ],
 }
