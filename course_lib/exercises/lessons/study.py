@@ -1,7 +1,7 @@
 """Exercises for 12_your_own_study."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -16,6 +16,7 @@ from course_lib.neighbors import nearest
 lesson = Lesson("12_your_own_study", "Does your finding survive other choices?")
 
 _NAMES = ["Peru", "Mali", "Fiji", "Cuba", "Oman", "Togo", "Chad"]
+_MEASURES = (euclidean_distance, manhattan_distance, chebyshev_distance)
 
 
 @cache
@@ -74,7 +75,7 @@ def _adding(counts: Callable[[Contribution], object]) -> Callable[[list[Contribu
     describe=_describe_rows,
     mistakes=[
         Mistake(
-            "This is the fraction of rows with a gap. Rows differ in weight: add their shares.",
+            "This is the fraction of rows with a blank. Rows differ in weight: add their shares.",
             lambda rows: sum(bool(row.filled) for row in rows) / len(rows),
         ),
         Mistake(
@@ -82,20 +83,24 @@ def _adding(counts: Callable[[Contribution], object]) -> Callable[[list[Contribu
             _adding(lambda row: len(row.filled) == 2),
         ),
         Mistake(
-            "This looks only at `b`. Either country can have the gap.",
+            "This looks only at `b`. Either value can be missing.",
             _adding(lambda row: row.b is None),
         ),
         Mistake(
-            "This looks only at `a`. Either country can have the gap.",
+            "This looks only at `a`. Either value can be missing.",
             _adding(lambda row: row.a is None),
         ),
         Mistake(
-            "A row with two gaps is added twice.",
+            "A row with two missing values is added twice.",
             lambda rows: sum(row.share * len(row.filled) for row in rows),
         ),
         Mistake(
-            "A measured 0 is counted as a gap, because `not 0` is True. Test with `is None`.",
+            "A measured 0 is counted as missing, because `not 0` is True. Test with `is None`.",
             _adding(lambda row: not row.a or not row.b),
+        ),
+        Mistake(
+            "`row.a or row.b is None` asks whether `a` is true. Each side needs its own `is None`.",
+            _adding(lambda row: row.a or row.b is None),
         ),
         Mistake("This is the share that was measured.", _adding(lambda row: not row.filled)),
     ],
@@ -260,8 +265,13 @@ def worst_rank(rankings: list[list[str]], name: str) -> int | None:
 @cache
 def _choices() -> tuple[np.ndarray, ...]:
     vectors = np.array(list(_baseline().U.values()))
-    measures = (euclidean_distance, manhattan_distance, chebyshev_distance)
-    return tuple(nearest(vectors, k=1, distance=one).indices[:, 0] for one in measures)
+    return tuple(nearest(vectors, k=1, distance=one).indices[:, 0] for one in _MEASURES)
+
+
+def _same_five() -> int:
+    vectors = np.array(list(_baseline().U.values()))
+    first, second, third = (nearest(vectors, k=5, distance=one).indices for one in _MEASURES)
+    return int(np.sum(((first == second) & (second == third)).all(axis=1)))
 
 
 def _with_different(*counts: int) -> int:
@@ -283,6 +293,7 @@ def _with_different(*counts: int) -> int:
             "This compares only the Euclidean and Manhattan distances.",
             lambda: int(np.sum(_choices()[0] == _choices()[1])),
         ),
+        Mistake("This asks all five neighbors to agree. Compare only the nearest.", _same_five),
         Mistake(
             "That is every country. Are the three analyses really different?",
             lambda: len(_baseline().U),
@@ -350,7 +361,7 @@ def _labeled_clusters(rng: np.random.Generator) -> tuple:
     ).tolist()
 
 
-def _tallies(groups: list, members: list) -> list[Counter[Hashable]]:
+def _tallies(groups: list, members: list) -> list[Counter]:
     return [Counter(m for g, m in zip(groups, members) if g == group) for group in set(groups)]
 
 
@@ -383,6 +394,10 @@ def _majorities(groups: list, members: list) -> list[int]:
         Mistake(
             "This is the share of the most common label overall. Each cluster has its own.",
             lambda c, labels: max(Counter(labels).values()) / len(c),
+        ),
+        Mistake(
+            "`max` of some labels is the last in the alphabet. Take the largest of their counts.",
+            lambda c, labels: sum(tally[max(tally)] for tally in _tallies(c, labels)) / len(c),
         ),
         Mistake(
             "This divides by the number of clusters. Divide by the number of points.",

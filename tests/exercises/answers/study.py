@@ -49,6 +49,7 @@ WRONG = {
         (GUESSED + "return sum(r.share for r in rows if r.a is None and r.b is None)", "both"),
         (GUESSED + "return np.mean([None in (r.a, r.b) for r in rows])", "fraction of rows"),
         (GUESSED + "return sum(r.share for r in rows if r.b == None)", "only at `b`"),
+        (GUESSED + "return sum(r.share for r in rows if r.a or r.b is None)", "its own `is None`"),
     ],
     "study-survival": [
         (EVERY_NAME + "return {name: names.count(name) for name in names}", "counts"),
@@ -69,6 +70,7 @@ WRONG = {
     "study-purity": [
         (GROUPED + "return np.mean([b / len(g) for b, g in zip(best, groups)])", "tiny cluster"),
         (GROUPED + "return sum(best)", "their share"),
+        (GROUPED + "return sum(g.count(max(g)) for g in groups) / len(labels)", "alphabet"),
         (GROUPED + "return sum(best) / len(groups)", "number of clusters"),
     ],
 }
