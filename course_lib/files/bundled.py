@@ -45,7 +45,7 @@ def speeches() -> Table:
     >>> speeches().names[0], speeches().columns[:3]
     ('George Washington', ['the', 'of', 'and'])
     """
-    return _table("speeches.csv")
+    return _table("speeches.csv", "address years")
 
 
 def stop_words() -> set[str]:
@@ -123,8 +123,8 @@ def messy_files() -> tuple[Path, Path, Path]:
     return _three_files("messy")
 
 
-def _table(name: str) -> Table:
-    return read_table(DATA / name, encoding="utf-8")
+def _table(name: str, *text: str) -> Table:
+    return read_table(DATA / name, encoding="utf-8", text=text)
 
 
 def _three_files(folder: str) -> tuple[Path, Path, Path]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 MISSING = frozenset(
     {"", ".", "..", "...", "…", "-", "--", "---", "–", "—", "?", ":", "na", "n/a", "n.a.", "n.a"}
     | {"#n/a", "#na", "<na>", "nan", "null", "none", "missing", "n/d", "n.d.", "s/d", "k.a."}
+    | {"no data", "not available", "unknown"}
 )
 UNREADABLE = math.inf  # No cell is ever read as infinity, so it is free to mark a typo.
 
@@ -26,11 +27,18 @@ _NUMBER = {
     )
     for mark, other in _OTHER_MARK.items()
 }
-_DRESSED = re.compile(r"([+-]?)[$€£¥₹%]?\s?([+-]?[\d.,].*?)\s?[$€£¥₹%]?")
+CURRENCY = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]")
+_SIGN = rf"(?:{CURRENCY.pattern}|%)"
+_DRESSED = re.compile(rf"([+-]?){_SIGN}?\s*([+-]?[\d.,].*?)\s?{_SIGN}?")
+# Accountants write a negative amount as (5), $ (5) or 5-, and zero dollars as $ -.
+_NEGATIVE = re.compile(rf"{_SIGN}?\s*\((.+)\)|(.*\d)-")
+_ZERO = re.compile(rf"(?:{CURRENCY.pattern})\s*-|-\s*(?:{CURRENCY.pattern})")
+_ALMOST = re.compile(r"(?:[A-Z]{3} |\W{0,3})\d[\d.,]*\D{0,8}")
+_DIGIT_OR_DASH = re.compile(r"[\d-]")
 _GROUPING = {mark: re.compile(rf"[{other}\s'’]") for mark, other in _OTHER_MARK.items()}
-_NOT_PLAIN = {mark: re.compile(rf"[^0-9eE+\-{mark}]") for mark in _OTHER_MARK}
+_PLAIN = b"0123456789eE+-na"
 # What 1.234 and 1,234 mean when nothing else in the file tells: {(delimiter, its mark): decimal}.
-_CUSTOM = {(",", "."): ".", (",", ","): ".", (";", ","): ",", ("\t", "."): ".", ("|", "."): "."}
+_CUSTOM = {(",", "."): ".", (",", ","): ".", (";", ","): ","}
 
 
 def read_number(cell: str, decimal: str) -> float:
@@ -41,8 +49,12 @@ def read_number(cell: str, decimal: str) -> float:
     """
     if cell.lower() in MISSING:
         return math.nan
-    if cell[0] + cell[-1] == "()":  # An accountant's minus sign.
-        cell = "-" + cell[1:-1]
+    if not _DIGIT_OR_DASH.search(cell):
+        return UNREADABLE
+    if _ZERO.fullmatch(cell):
+        return 0.0
+    if negative := _NEGATIVE.fullmatch(cell):
+        cell = "-" + (negative[1] or negative[2])
     dressed = _DRESSED.fullmatch(cell.replace("−", "-").replace("–", "-"))
     if not dressed or not _NUMBER[decimal].fullmatch(bare := dressed[1] + dressed[2]):
         return UNREADABLE
@@ -52,10 +64,12 @@ def read_number(cell: str, decimal: str) -> float:
 
 def read_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
     """Return `read_number` of every cell, quickly where all are plain."""
-    plain = ["" if cell in _USUALLY_MISSING else cell for cell in cells]
-    if not _NOT_PLAIN[decimal].search("".join(plain)):
+    plain = ["nan" if cell in _USUALLY_MISSING else cell for cell in cells]
+    # Python's float reads more than it should: 1_0, infinity, and a point in any file.
+    if not "".join(plain).encode().translate(None, _PLAIN + decimal.encode()):
         with suppress(ValueError):
-            values = np.array([cell.replace(",", ".") or "nan" for cell in plain], dtype=float)
+            plain = plain if decimal == "." else [cell.replace(",", ".") for cell in plain]
+            values = np.fromiter(map(float, plain), float, len(plain))
             return np.where(np.isinf(values), UNREADABLE, values)
     known = {cell: read_number(cell, decimal) for cell in set(cells)}
     return np.array([known[cell] for cell in cells], dtype=float)
@@ -64,6 +78,15 @@ def read_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number with either decimal mark."""
     return any(math.isfinite(read_number(cell, mark)) for mark in _OTHER_MARK)
+
+
+def is_almost_number(cell: str) -> bool:
+    """Say whether the cell is a number, or one with a little more around it.
+
+    >>> [is_almost_number(cell) for cell in ["<5", "12.x", "1.5M", "2020-01-31", "Apollo 11"]]
+    [True, True, True, False, False]
+    """
+    return bool(_ALMOST.fullmatch(cell)) or is_number(cell)
 
 
 def check_decimal(decimal: str | None) -> None:

@@ -93,7 +93,7 @@ class Source:
                         cause = 'this is not text. If it is UTF-16, pass encoding="utf-16-le".'
                         raise self.error(cause, self._first_line_with("\0"))
                     advance_to(stream.tell())
-                    yield block.removeprefix("\ufeff") + "\n" * (block[-1] != "\n")
+                    yield _as_it_looks(block) + "\n" * (block[-1] != "\n")
             except LookupError:
                 raise self.error(f"there is no text encoding {self.encoding!r}.") from None
             except UnicodeError:
@@ -110,6 +110,13 @@ class Source:
                 return next((number for number, line in lines if character in line), None)
             except UnicodeError:  # UTF-16 without its mark fails before any line is read.
                 return None
+
+
+def _as_it_looks(text: str) -> str:
+    """Take out what nobody can see, and what text pasted from a web page is full of."""
+    for unseen in "\ufeff\u200b\u200e\u200f":  # Marks of byte order, word breaks and direction.
+        text = text.replace(unseen, "")
+    return text.replace("\xa0", " ")
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
@@ -142,7 +149,7 @@ def _in_file(path: Path, encoding: str | None, limit: int) -> list[Source]:
         nearby = sorted(item.name for item in islice(path.parent.glob("*.*"), MAX_FILES))
         message = unknown_name("file", path.name, nearby)
         raise FileNotFoundError(f"{message} The folder searched was {path.parent.resolve()}")
-    source = Source(path.name, path.stat().st_size, partial(path.open, "rb"), encoding)
+    source = Source(path.name, path.stat().st_size, lambda: path.open("rb"), encoding)
     _check_size(source.name, source.size, limit)
     return _unpack(source, limit, members=True)
 

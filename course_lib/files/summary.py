@@ -10,7 +10,8 @@ _SHOWN = 12
 
 def one_line(dataset: Any) -> str:
     """Return the sizes of a data set in one line."""
-    parts = [f"{len(_measured(dataset)):,} {_things(dataset)} with data"]
+    count = len(_measured(dataset))
+    parts = [f"{count:,} {_things(dataset, count)} with data"]
     parts += [f"{len(dataset.V):,} variable{'s' * (len(dataset.V) != 1)}"]
     parts += [period(dataset.years)] if dataset.years else []
     parts += [f"{len(dataset.left_out):,} left out"] if dataset.left_out else []
@@ -22,7 +23,7 @@ def as_html(dataset: Any) -> str:
     measured, values = len(_measured(dataset)), sum(dataset.P.values())
     missing = 1 - values / max(measured * len(dataset.V), 1)
     rows = [
-        (_things(dataset).capitalize(), f"{measured:,} with data, of {len(dataset.C):,} in C"),
+        (_things(dataset, 2).capitalize(), f"{measured:,} with data, of {len(dataset.C):,} in C"),
         ("Variables", f"{len(dataset.V):,} with data, of {len(dataset.D):,} in D"),
         ("Values", f"{values:,}, with {missing:.1%} missing"),
     ]
@@ -45,5 +46,6 @@ def _measured(dataset: Any) -> set[str]:
     return set().union(*dataset.V.values())
 
 
-def _things(dataset: Any) -> str:
-    return "rows" if dataset.years is None else "countries"
+def _things(dataset: Any, count: int) -> str:
+    one, many = ("row", "rows") if dataset.years is None else ("country", "countries")
+    return one if count == 1 else many

@@ -1,22 +1,37 @@
 """Where the table is in a file: below its titles, and above its footnotes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, zip_longest
+from itertools import pairwise
+from statistics import mode
 
-from course_lib.files.numerals import MISSING, is_number
+import numpy as np
+from numpy.typing import NDArray
+
+from course_lib.files.numerals import MISSING, is_almost_number, is_number
 from course_lib.files.rows import Row, misfit
 from course_lib.files.sources import Source
 
 _YEAR = re.compile(r"(1[6-9]|2[01])\d\d")
 _REMARK = re.compile(r"#\s|\*|(sources?|notes?|data from database|last updated)\s?:", re.I)
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|summe|gesamt|moyenne|promedio", re.I)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.I)
+_SUMMARY = re.compile(
+    r"(sum|average|avg|mean|median|st(an)?d(ard|\.)? ?dev(iation|\.)?|summe|gesamt|mittelwert"
+    r"|moyenne|promedio):?",
+    re.I,
+)
+# These could be names, so they count only beside one of the above.
+_BESIDE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std|mode|range):?", re.I)
+_UNITS = re.compile(r"|units?:?", re.I)
 
 
 def numeric_columns(top: list[Row]) -> list[int]:
     """Return the columns that hold mostly numbers, judging by the lower of these rows."""
     rows = [row.cells for row in top if row.filled > 1] or [row.cells for row in top if row.filled]
-    columns = zip_longest(*rows[len(rows) // 2 :][-12:], fillvalue="")
+    lower = rows[len(rows) // 2 :][-12:]
+    widths = [len(cells) for cells in lower]  # A broken row must not bring a column of its own.
+    columns = zip(*(cells for cells in lower if len(cells) == mode(widths)), strict=True)
     present = ([cell for cell in column if cell.lower() not in MISSING] for column in columns)
     return [
         i for i, cells in enumerate(present) if 2 * sum(map(is_number, cells)) >= len(cells) > 0
@@ -49,7 +64,10 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
         if any(map(is_number, over_numbers(below))) and not is_words(above):
             break
     cells = [cell for cell in over_numbers(header) if cell.lower() not in MISSING]
-    if not all(map(is_number, cells)) or all(map(_YEAR.fullmatch, cells)):
+    below_header = (cell for row in wide if row.line > header.line for cell in over_numbers(row))
+    if not any(cells) or not all(map(is_number, cells)):
+        return header
+    if _are_years(cells) and not _are_years(below_header):
         return header
     if higher := [row for row in rows if row.line < header.line and row.filled > 1]:
         return max(higher, key=lambda row: row.filled)
@@ -62,43 +80,87 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
     )
 
 
-def body(source: Source, rows: Iterable[Row], header: Row, notes: list[str]) -> Iterator[Row]:
+def body(
+    source: Source, rows: Iterable[Row], header: Row, numeric: list[int], notes: list[str]
+) -> Iterator[Row]:
     """Yield the rows of data, all as wide as the header, and note every other row."""
+    width = len(header.cells)
+    for row in _data_rows(rows, header, numeric, notes):
+        if len(row.cells) != width:
+            if cause := misfit(row.cells, header.cells):
+                raise source.error(cause, row.line)
+            row = Row(row.line, (row.cells + [""] * width)[:width])
+        yield row
+
+
+def _data_rows(
+    rows: Iterable[Row], header: Row, numeric: list[int], notes: list[str]
+) -> Iterator[Row]:
     width, corner = len(header.cells), _first_filled(header)
     held: list[Row] = []  # Rows that belong to the table only if more of it follows.
-    after_break = False
+    labels = Counter[str]()
+    after_break = begun = has_total = False
     for row in rows:
-        filled = row.filled
+        if row.line == header.line or not (filled := row.filled):
+            after_break = row.line != header.line
+            continue
         lone = filled == 1 and width > 1 and not is_number("".join(row.cells))
-        if not filled:
-            after_break = True
-        elif (
+        label = next(filter(None, row.cells))
+        has_total |= (is_total := bool(_TOTAL.fullmatch(label)))
+        if (
             row.line < header.line
+            or row.cells == header.cells
+            or _is_comment(row)
+            or is_total
             or (lone and _REMARK.match("".join(row.cells)))
-            or (row.line > header.line and (row.cells == header.cells or _is_comment(row)))
+            or (not begun and _is_units(row, corner, numeric))
         ):
             notes.append(_left_out(row))
-        elif row.line == header.line:
-            after_break = False
-        elif (lone and after_break) or (filled > 1 and _is_summary(row, corner)):
+        elif lone and after_break:
             held.append(row)
+        elif not lone and (_SUMMARY.fullmatch(label) or _BESIDE_SUMMARY.fullmatch(label)):
+            held.append(row)
+            labels[label] += 1
         else:
-            for line, cells in (*held, row):
-                if len(cells) != width:
-                    if cause := misfit(cells, header.cells):
-                        raise source.error(cause, line)
-                    cells = (cells + [""] * width)[:width]
-                yield Row(line, cells)
-            held, after_break = [], False
-    notes += map(_left_out, held)
+            if lone and width > 2:
+                notes.append(f"Line {row.line} has only {''.join(row.cells)[:60]!r}, and is kept.")
+            yield from held
+            yield row
+            held, after_break, begun = [], False, True
+
+    # A label that comes twice, as "average" may among "good" and "poor", is a class.
+    last = {row.line: row.cells[_first_filled(row)] for row in held if row.filled > 1}
+    once = {line: label for line, label in last.items() if labels[label] == 1}
+    summaries = once if has_total or any(map(_SUMMARY.fullmatch, once.values())) else {}
+    for row in held:
+        if row.filled == 1 or row.line in summaries:
+            notes.append(_left_out(row))
+        else:
+            yield row
+
+
+def _is_units(row: Row, corner: int, numeric: list[int]) -> bool:
+    """Say whether a row has no name and no numbers, but words where the numbers belong."""
+    cells = [cell for i, cell in enumerate(row.cells) if i in numeric]
+    has_words = any(cell.lower() not in MISSING for cell in cells)
+    name = "".join(cell for i, cell in enumerate(row.cells[: corner + 1]) if i not in numeric)
+    is_nameless = bool(_UNITS.fullmatch(name)) and (row.filled > 1 or not row.cells[0])
+    return has_words and is_nameless and not any(map(is_almost_number, row.cells))
+
+
+def is_sum_of_the_rest(values: NDArray[np.float64]) -> bool:
+    """Say whether the last row is what a spreadsheet's AutoSum leaves below the others."""
+    present = ~np.isnan(values[-1])
+    sums = np.nansum(values[:-1, present], axis=0)
+    return len(values) > 2 and bool(sums.any()) and np.allclose(values[-1, present], sums, atol=0)
+
+
+def _are_years(cells: Iterable[str]) -> bool:
+    return all(map(_YEAR.fullmatch, cells))
 
 
 def _is_comment(row: Row) -> bool:
     return row.cells[0].startswith("# ") and ":" in row.cells[0]
-
-
-def _is_summary(row: Row, corner: int) -> bool:
-    return any(map(_SUMMARY.fullmatch, row.cells[: corner + 1]))
 
 
 def _first_filled(row: Row) -> int:

@@ -1,27 +1,20 @@
 """Read a student's own CSV file or workbook as a `Table`."""
 
-import re
-from array import array
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import islice
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
 from course_lib.files import numerals, table_layout
-from course_lib.files.rows import Row
 from course_lib.files.sources import File, Source, sources_in
 from course_lib.files.table import Table
+from course_lib.files.table_columns import TOP_ROWS, Columns
 from course_lib.files.views import some, unknown_name
 
 MAX_TABLE_BYTES = 500_000_000
 
-_TOP_ROWS = 100
 _MISSING_TEXT = {"", "..", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
-_ID = re.compile(r"(?i:(.*[ _.])?id|zip( ?code)?|post(al )?code)|.*[a-z](ID|Id)")
-_FIRST_ID = re.compile(r"|#|no\.?|nr\.?|index|row|name|code|sample|unnamed: 0", re.I)
-_WITH_UNIT = re.compile(r"(.*\d)(?: ([^\W\d]\S{0,7})| ?(°[CF]?|[kcm]?[gm]))")
 
 
 def read_table(
@@ -66,7 +59,7 @@ def read_table(
     numerals.check_decimal(decimal)
     notes: list[str] = []
     source = _choose(path, sources_in(path, encoding, MAX_TABLE_BYTES), sheet, notes)
-    columns = _Columns(source, header, notes)
+    columns = Columns(source, header, notes)
     as_text = [text] if isinstance(text, str) else list(text)
     as_text += [] if names is None else [names]
     for heading in as_text:
@@ -89,98 +82,21 @@ def read_table(
 
     first = next(heading for heading in columns.headings if heading in words or heading in numbers)
     names = names or _naming_column(words, first)
+    values = np.empty((len(columns.lines), len(numbers)))
+    for index, heading in enumerate(numbers):
+        values[:, index] = numbers[heading]
+    is_nameless = names and not any(cells[-1] for cells in words.values())
+    if is_nameless and table_layout.is_sum_of_the_rest(values):
+        notes.append(f"Line {columns.lines[-1]} is not a row of data: it is the sum of the others.")
+        values, words = values[:-1], {heading: cells[:-1] for heading, cells in words.items()}
     row_names = [
         normalize("NFC", name) or f"row {row}"
-        for row, name in enumerate(words[names] if names else [""] * len(columns.lines), 1)
+        for row, name in enumerate(words[names] if names else [""] * len(values), 1)
     ]
     if names == first and len(set(row_names)) == len(row_names):
         del words[first]  # Any other column, or one with repeats, may also be wanted as labels.
-    values = np.empty((len(row_names), len(numbers)))
-    for index, heading in enumerate(numbers):
-        values[:, index] = numbers[heading]
     labels = {heading: _labels(cells) for heading, cells in words.items()}
     return Table(row_names, list(numbers), values, labels, names, notes)
-
-
-class _Columns:
-    """The cells of a table, column by column."""
-
-    def __init__(self, source: Source, header_line: int | None, notes: list[str]) -> None:
-        self.source, self.notes = source, notes
-        rows = source.rows(progress=True)
-        top = list(islice(rows, _TOP_ROWS))
-        self.numeric = table_layout.numeric_columns(top)
-        if header_line is None:
-            header = table_layout.find_header(source, top, self.numeric)
-        elif header_line == 0:
-            width = max(len(row.cells) for row in top)
-            header = Row(0, [f"column {number + 1}" for number in range(width)])
-        elif not (header := next((r for r in top if r.line == header_line), Row(0, []))).filled:
-            raise source.error(f"there are no headings on line {header_line!r}.")
-        self.written = [normalize("NFC", " ".join(cell.split())) for cell in header.cells]
-        self.headings = _distinct(self.written)
-        self._store(table_layout.body(source, chain(top, rows), header, notes))
-        if not self.lines:
-            raise source.error("there are headings, but no rows below them.", header.line)
-
-    def _store(self, rows: Iterator[Row]) -> None:
-        # A string for each cell would take ten times the memory of these joined runs.
-        self.lines = array("q")
-        self._runs: list[list[str]] = [[] for _ in self.headings]
-        while batch := list(islice(rows, 500)):
-            lines, cells = zip(*batch, strict=True)
-            self.lines.extend(lines)
-            for runs, run in zip(self._runs, zip(*cells, strict=True), strict=True):
-                runs.append("\0".join(run))
-
-    def cells(self, index: int) -> list[str]:
-        return "\0".join(self._runs[index]).split("\0")
-
-    def find_decimal(self, skip: list[str]) -> str:
-        kept = [i for i, heading in enumerate(self.headings) if heading not in skip]
-        # Columns that begin with numbers speak first, so that a stray "3,5" among words cannot.
-        for voters in (sorted(set(kept) & set(self.numeric)), kept):
-            try:
-                cells = chain.from_iterable(_without_unit(self.cells(i))[0] for i in voters)
-                if decimal := numerals.find_decimal(cells, self.source.delimiter):
-                    return decimal
-            except numerals.AmbiguousNumber as doubt:
-                columns = (_without_unit(self.cells(i))[0] for i in voters)
-                row = next(
-                    cells.index(doubt.args[0]) for cells in columns if doubt.args[0] in cells
-                )
-                raise self.source.error(doubt.cause, self.lines[row]) from None
-        return "."
-
-    def is_identifier(self, index: int, cells: list[str]) -> bool:
-        """Say whether a column's digits name things, so that their differences mean nothing."""
-        heading = self.written[index]
-        is_first = not any(self.written[:index])
-        named_so = _ID.fullmatch(heading) and len(heading) > 2
-        counted = heading.lower() == "id" or (is_first and _FIRST_ID.fullmatch(heading))
-        if not (any(cells) and all(cell.isdigit() or not cell for cell in cells)):
-            return False
-        padded = len(set(map(len, cells))) == 1 and len(cells[0]) > 2 and min(cells)[0] == "0"
-        found = bool(named_so or padded or (counted and len(set(cells)) == len(cells)))
-        if found and not is_first:
-            self.notes.append(f"The column {heading!r} holds identifiers, and is kept as text.")
-        return found
-
-    def numbers(self, index: int, cells: list[str], decimal: str) -> NDArray[np.float64] | None:
-        """Return a column's values, or None if it is mostly text."""
-        heading = self.headings[index]
-        bare, unit = _without_unit(cells)
-        values = numerals.read_numbers(bare, decimal)
-        unread = np.flatnonzero(values == numerals.UNREADABLE).tolist()
-        if not unread:
-            self.notes += [f"The column {heading!r} is in {unit}."] if unit else []
-            return values
-        words = sum(not numerals.is_number(bare[row]) for row in unread)
-        if 2 * words > np.count_nonzero(~np.isnan(values)):
-            return None
-        cause = numerals.not_a_number(cells[unread[0]], heading, decimal)
-        advice = f"If the column holds labels, pass text=[{heading!r}]."
-        raise self.source.error(f"{cause} {advice}", self.lines[unread[0]])
 
 
 def _choose(path: File, sources: list[Source], sheet: str | None, notes: list[str]) -> Source:
@@ -197,7 +113,7 @@ def _choose(path: File, sources: list[Source], sheet: str | None, notes: list[st
         return sources[0]
 
     def has_numbers(source: Source) -> bool:
-        top = islice(source.rows(), _TOP_ROWS)
+        top = islice(source.rows(), TOP_ROWS)
         return sum(any(map(numerals.is_number, row.cells)) for row in top) > 1
 
     chosen = next(filter(has_numbers, sources), sources[0])
@@ -205,34 +121,16 @@ def _choose(path: File, sources: list[Source], sheet: str | None, notes: list[st
     return chosen
 
 
-def _distinct(headings: list[str]) -> list[str]:
-    """Give a blank or repeated heading the number of its column."""
-    found: dict[str, None] = {}
-    for number, heading in enumerate(headings, 1):
-        heading = heading or f"column {number}"
-        while heading in found:
-            heading += f" (column {number})"
-        found[heading] = None
-    return list(found)
-
-
-def _without_unit(cells: list[str]) -> tuple[list[str], str]:
-    """Take off a unit, as in "12 kg", if every value has the same one."""
-    present = (cell for cell in cells if cell.lower() not in numerals.MISSING)
-    if match := _WITH_UNIT.fullmatch(next(present, "")):
-        unit = match[2] or match[3]
-        if numerals.is_number(match[1]) and all(cell.endswith(unit) for cell in present):
-            return [cell.removesuffix(unit).strip() for cell in cells], unit
-    return cells, ""
-
-
 def _naming_column(words: dict[str, list[str]], first: str) -> str | None:
-    """Prefer a column of mostly different words, then one of identifiers, then the first."""
+    """Prefer different words to dates and identifiers, a full column, and then the first."""
+
+    def merit(heading: str) -> tuple[bool, ...]:
+        cells = words[heading]
+        in_words = 2 * sum(cell[:1].isalpha() for cell in cells) >= len(cells)
+        return in_words, all(cells), heading == first, len(set(cells)) == len(cells)
+
     varied = [key for key, cells in words.items() if 2 * len(set(cells) - {""}) >= len(cells)]
-    unique = [key for key in varied if len(set(words[key])) == len(words[key])]
-    in_words = [key for key in varied if not "".join(words[key]).isdigit()]
-    choices = [key for key in in_words if key == first or key in unique] + unique + in_words
-    return next(iter(choices), first if first in words else None)
+    return max(varied, key=merit, default=first if first in words else None)
 
 
 def _labels(cells: list[str]) -> list[str | None]:

@@ -64,6 +64,7 @@ def _row_batches(header: Header, rows: Iterator[Row], decimal: str | None) -> It
 def _data_rows(header: Header, rows: Iterator[Row]) -> Iterator[Row]:
     """Pass over empty rows and footers, and stop at any other table that is stacked below."""
     headings, after_break = header.row.cells, False
+    code = next(iter(header.in_rows.values()))[0]
     for row in rows:
         filled = row.filled
         text = "".join(row.cells) if filled == 1 else ""
@@ -71,7 +72,8 @@ def _data_rows(header: Header, rows: Iterator[Row]) -> Iterator[Row]:
         if not filled or is_remark or row.cells == headings:
             after_break = True
             continue
-        if after_break and len((below := read_header(header.source, row)).roles) > 1:
+        may_be_header = after_break or row.cells[code : code + 1] == [headings[code]]
+        if may_be_header and len((below := read_header(header.source, row)).roles) > 1:
             if below.values:
                 cause = "a second table with other headings begins. Save it as a file of its own."
                 raise header.source.error(cause, row.line)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice, pairwise
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from course_lib.files.rows import Row
 from course_lib.files.sources import File, Source, sources_in
-from course_lib.files.worldbank.spellings import KNOWN, ROLES, simplify
+from course_lib.files.worldbank.spellings import BREAKDOWNS, KNOWN, ROLES, simplify
 
 Kind = Literal["country codes", "definitions", "data"]
 DIMENSIONS = ("country", "variable", "year")
@@ -17,6 +19,7 @@ _TOP_ROWS = 50
 _MAX_STACKED_BYTES = 50_000_000  # A larger data file is not searched for definitions below it.
 _YEAR = re.compile(r"(?:YR|X)?((?:19|20|21)\d\d)(?:\.0+)?(?: ?\[(?:YR)?\1\])?", re.I)
 _BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]+)\]")
+_COUNTRY_CODE = re.compile("[A-Z]{3}")
 _SERIES_CODE = re.compile(r"[A-Za-z]\w*(\.\w+)+")
 _EXAMPLES = {
     "country codes": "Country Code, Country Name and Region",
@@ -64,9 +67,16 @@ class Header:
         columns = (self.roles[role] for role in roles if role in self.roles)
         return next((row.cells[i] for i in columns if i < len(row.cells) and row.cells[i]), "")
 
+    @cached_property
+    def breakdowns(self) -> list[int]:
+        """Return the columns, such as sex or age, that split a row's variable further."""
+        cells = self.row.cells if "variable" in self.in_rows else []
+        return [i for i, cell in enumerate(cells) if simplify(cell) in BREAKDOWNS]
+
     def unused(self) -> list[str]:
         """Return the headings that mean nothing to the reader."""
-        others = (cell for i, cell in enumerate(self.row.cells) if i not in self.values)
+        used = {*self.values, *self.roles.values(), *self.breakdowns}
+        others = (cell for i, cell in enumerate(self.row.cells) if i not in used)
         return [cell for cell in others if cell and simplify(cell) not in KNOWN]
 
 
@@ -76,12 +86,15 @@ def read_year(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def read_header(source: Source, row: Row) -> Header:
+def read_header(source: Source, row: Row, below: Row | None = None) -> Header:
+    """Understand a row of headings, with the help of the row below where its words are unknown."""
     words = list(map(simplify, row.cells))
     roles = {}
     for role, spellings in ROLES.items():
         if found := [words.index(word) for word in spellings if word in words]:
             roles[role] = found[0]
+    if below:
+        roles = _roles_by_content(row, below, words) | roles
     in_rows = {"year": (roles["year"], roles["year"])} if "year" in roles else {}
     for dimension in ("country", "variable"):
         code, name = roles.get(f"{dimension} code"), roles.get(f"{dimension} name")
@@ -92,6 +105,7 @@ def read_header(source: Source, row: Row) -> Header:
 
     wanted = set(DIMENSIONS) - in_rows.keys()
     others = {i: cell for i, cell in enumerate(row.cells) if cell and words[i] not in KNOWN}
+    others = {i: cell for i, cell in others.items() if i not in roles.values()}
     labels = {i: _labels_in(cell, wanted) for i, cell in others.items()}
     values = {i: found for i, found in labels.items() if wanted and found.keys() == wanted}
     if not wanted and "value" in roles:
@@ -99,7 +113,35 @@ def read_header(source: Source, row: Row) -> Header:
     elif not values and len(wanted) == 1 and wanted != {"year"} and "definition" not in roles:
         # DataBank can leave out the codes, and then a heading is only a name.
         values = {i: dict.fromkeys(wanted, Label(cell, cell)) for i, cell in others.items()}
+    if not values and "country" in in_rows and "variable" in wanted:
+        # A file of one variable need not name it, so the file's own name stands in.
+        title = f"{PurePath(source.name).stem} {source.sheet or ''}".strip()
+        if "year" in wanted:
+            values = {i: found for i, found in labels.items() if found.keys() == {"year"}}
+        elif "value" in roles:
+            values = {roles["value"]: {}}
+        values = {i: found | {"variable": Label(title, title)} for i, found in values.items()}
     return Header(source, row, roles, in_rows, values)
+
+
+def _roles_by_content(row: Row, below: Row, words: list[str]) -> dict[str, int]:
+    """Find the codes under headings in an unknown language. Each name stands left of its code."""
+    shapes = {"country": _COUNTRY_CODE, "variable": _SERIES_CODE}
+    is_data = any(shape.fullmatch(cell) for shape in shapes.values() for cell in row.cells)
+    if is_data or not any(map(read_year, row.cells)):
+        return {}
+    unknown = [i for i, word in enumerate(words) if word not in KNOWN]
+    cells = {i: below.cells[i] for i in unknown if i < len(below.cells) and row.cells[i]}
+    cells = {i: cell for i, cell in cells.items() if not read_year(row.cells[i])}
+    roles = {}
+    for dimension, shape in shapes.items():
+        if set(words) & {*ROLES[f"{dimension} code"], *ROLES[f"{dimension} name"]}:
+            continue
+        for i in [i for i, cell in cells.items() if shape.fullmatch(cell)][:1]:
+            roles[f"{dimension} code"] = i
+            if i - 1 in cells and i - 1 not in roles.values():
+                roles[f"{dimension} name"] = i - 1
+    return roles
 
 
 def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
@@ -109,7 +151,7 @@ def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
         if read_year(part):
             labels["year"] = Label(part, part)
         elif match := _BRACKETED.fullmatch(part):
-            is_country = "country" in wanted and re.fullmatch("[A-Z]{3}", match[2])
+            is_country = "country" in wanted and _COUNTRY_CODE.fullmatch(match[2])
             labels["country" if is_country else "variable"] = Label(match[2], match[1])
         elif _SERIES_CODE.fullmatch(part):
             labels["variable"] = Label(part, part)
@@ -119,7 +161,8 @@ def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
 def headers_in(source: Source, stacked: bool = True) -> Iterator[Header]:
     """Yield the header at the top, then any that DataBank has stacked below its data."""
     rows = source.rows(prose=True)
-    headers = (read_header(source, row) for row in islice(rows, _TOP_ROWS) if row.filled > 1)
+    top = chain((row for row in islice(rows, _TOP_ROWS) if row.filled > 1), [Row(0, [])])
+    headers = (read_header(source, row, below) for row, below in pairwise(top))
     first = next((header for header in headers if _kind_of(header)), None)
     if first:
         yield first

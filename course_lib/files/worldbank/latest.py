@@ -45,9 +45,13 @@ def latest_values(files: list[Observations], matcher: Matcher, years: range | No
     start = np.searchsorted(keys, 0)
     keys, order = keys[start:], order[start:]
     source = files[0].header.source
+    if not len(values):
+        raise source.error(
+            "there are headings, but no values below them.", files[0].header.row.line
+        )
     if not len(keys):
         reasons = some([f"{key} ({why})" for key, why in matcher.left_out.items()], 3)
-        raise source.error(f"no country has any value. Left out: {reasons or 'nothing'}.")
+        raise source.error(f"no country has any value. Left out: {reasons}.")
 
     repeats = np.flatnonzero(keys[1:] == keys[:-1])
     for i in repeats[values[order[repeats]] != values[order[repeats + 1]]][:1]:
@@ -64,13 +68,16 @@ def latest_values(files: list[Observations], matcher: Matcher, years: range | No
         earliest = min(year for file in files for year in file.years() if year)
         years = range(max(last - DEFAULT_SPAN + 1, earliest), last + 1)
     wanted = np.array([year in years for year in range(last + 1)])[in_year]
+    asked = period({years[0], years[-1]})
     if not wanted.any():
-        asked = period(sorted({years[0], years[-1]}))
         raise source.error(f"there are no values for {asked}, only for {period({first, last})}.")
     keys, order = keys[wanted], order[wanted]
     is_latest = np.append(np.diff(keys >> _YEAR_BITS) != 0, True)
     keys, order = keys[is_latest], order[is_latest]
-    return _as_dictionaries(keys, order, values, list(countries), list(variables), years)
+    latest = _as_dictionaries(keys, order, values, list(countries), list(variables), years)
+    empty = [code for code in variables if code not in latest.raw]
+    matcher.leave_out_variables(empty, f"no values in {asked}")
+    return latest
 
 
 def _keys(

@@ -10,7 +10,7 @@ from course_lib.files.worldbank.metadata import (
     bundled_economies,
     is_known_country,
 )
-from course_lib.files.worldbank.spellings import simplify
+from course_lib.files.worldbank.spellings import OTHER_NAMES, simplify
 
 _AGGREGATE = "an aggregate, not a country"
 _FILLER = {"the", "of", "and", "rep", "republic", "st", "saint", "islands", ""}
@@ -35,7 +35,7 @@ class Matcher:
         self.notes: list[str] = []
         names = {**aggregates, **{code: name for code, (name, _) in countries.items()}}
         self._economies = {code.upper(): code for code in names}
-        self._economies_by_name = {
+        self._economies_by_name = OTHER_NAMES | {
             simplify(name): code
             for code, name in [
                 *((c, e.name) for c, e in bundled_economies().items()),
@@ -48,6 +48,8 @@ class Matcher:
     def country(self, label: Label) -> str | None:
         written = label.code or label.name
         code = written.upper()
+        if code not in self._economies:
+            code = simplify(written).upper()  # A footnote's mark, as in AGO*, is no part of it.
         if label.code in ("", label.name) and code not in self._economies:
             code = self._economies_by_name.get(simplify(written), written).upper()
         others = next((sorted(codes) for codes in SAME_COUNTRY if code in codes), [])
@@ -60,6 +62,8 @@ class Matcher:
             if key.upper() != code:
                 self.notes.append(f"{code} in the data is {key} in the code file.")
             self._compare_names(key, label)
+            if self.stand_in and bundled and not self.countries[key][1]:
+                self.countries[key] = (self.countries[key][0], bundled.region)
             return key
         if key or (bundled and bundled.is_aggregate):
             name = label.name if label.name != label.code else ""
@@ -77,6 +81,10 @@ class Matcher:
         elif key is None and written:
             self._leave_out(written, label.name, "not in the definitions file")
         return key
+
+    def leave_out_variables(self, codes: list[str], reason: str) -> None:
+        for code in codes:
+            self._leave_out(code, self.definitions[code][0], reason)
 
     def _leave_out(self, code: str, name: str, reason: str) -> None:
         self.left_out[code] = f"{name}: {reason}" if name and name != code else reason

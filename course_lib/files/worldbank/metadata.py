@@ -94,7 +94,8 @@ def read_definitions(headers: list[Header], notes: list[str]) -> dict[str, tuple
                 notes.append(f"{header.source.place(row.line)}: a definition may be incomplete.")
             if code and row.filled > 1 and not (cause and " " in code):
                 name = header.cell(row, "variable name", "name") or code
-                entry = (name, header.cell(row, "definition"), header.cell(row, "source"))
+                definition = header.cell(row, "definition", "short definition")
+                entry = (name, definition, header.cell(row, "source"))
                 if definitions.setdefault(code, entry)[0] != name:
                     notes.append(f"{header.source.place(row.line)}: {code} has a second name.")
         if cause and len(row.cells) < len(header.row.cells):

@@ -1,6 +1,7 @@
 """Every value in a data file, with its country, variable, year and line."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
@@ -30,27 +31,49 @@ class Observations:
 class _Labels:
     """Numbers the countries, the variables or the years in order of first appearance."""
 
-    def __init__(self) -> None:
-        self.found: list[Label] = []
+    def __init__(self, breakdowns: list[int]) -> None:
+        self._breakdowns = breakdowns
+        self._found: list[tuple[Label, tuple[str, ...]]] = []
         self._ids: dict[Hashable, int] = {}
 
-    def add(self, label: Label) -> int:
-        self.found.append(label)
-        return len(self.found) - 1
+    def add(self, label: Label, breakdown: tuple[str, ...] = ()) -> int:
+        self._found.append((label, breakdown))
+        return len(self._found) - 1
 
     def of_rows(self, batch: Batch, code: int, name: int) -> NDArray[np.intc]:
-        keys = batch.keys(code)
+        keys = codes = batch.keys(code)
+        if self._breakdowns:
+            keys = list(zip(codes, *map(batch.keys, self._breakdowns), strict=True))
         ids = list(map(self._ids.get, keys))
         for row in [row for row, known in enumerate(ids) if known is None] if None in ids else []:
-            key = keys[row] or (batch.cell(row, name),)  # Without a code, the name must do.
+            # Without a code, the name must do.
+            key = keys[row] if codes[row] else (keys[row], batch.cell(row, name))
             if key not in self._ids:
-                self._ids[key] = self.add(Label(batch.cell(row, code), batch.cell(row, name)))
+                label = Label(batch.cell(row, code), batch.cell(row, name))
+                breakdown = tuple(batch.cell(row, column) for column in self._breakdowns)
+                self._ids[key] = self.add(label, breakdown)
             ids[row] = self._ids[key]
         return np.array(ids, np.intc)
 
+    def found(self) -> list[Label]:
+        """Return the labels. One that is broken down, say by sex, becomes X (F) and X (M)."""
+        seen = defaultdict(set)
+        for label, breakdown in self._found:
+            for position, cell in enumerate(breakdown):
+                seen[label.code, position].add(cell)
+        labels = []
+        for label, breakdown in self._found:
+            varied = [cell for i, cell in enumerate(breakdown) if len(seen[label.code, i]) > 1]
+            # _T is the total, and _Z is "not applicable".
+            parts = ", ".join(cell for cell in varied if cell not in ("", "_T", "_Z"))
+            labels.append(
+                Label(*(f"{text} ({parts})" if text and parts else text for text in label))
+            )
+        return labels
+
 
 def read_observations(header: Header, decimal: str | None) -> Observations:
-    labels = {dimension: _Labels() for dimension in DIMENSIONS}
+    labels = {d: _Labels(header.breakdowns if d == "variable" else []) for d in DIMENSIONS}
     of_columns = {
         dimension: np.array([known.add(v[dimension]) for v in header.values.values()], np.intc)
         for dimension, known in labels.items()
@@ -69,7 +92,7 @@ def read_observations(header: Header, decimal: str | None) -> Observations:
         values.frombytes(batch.values.tobytes())
     observations = Observations(
         header,
-        {dimension: known.found for dimension, known in labels.items()},
+        {dimension: known.found() for dimension, known in labels.items()},
         {dimension: np.asarray(found) for dimension, found in ids.items()},
         np.asarray(lines),
         np.asarray(values),

@@ -29,6 +29,8 @@ class PlainBlock:
         self._data = data = np.frombuffer(self._bytes, np.uint8)
         self._width = width = len(header.row.cells)
         self._header = header
+        self._keys: dict[int, list[bytes]] = {}
+        codes = [code for code, _ in header.in_rows.values()]
         newlines = data == _NEWLINE
         # Cell i lies between edges i and i + 1.
         self._edges = edges = np.flatnonzero((newlines | (data == _COMMA)) & _unquoted(data))
@@ -40,7 +42,7 @@ class PlainBlock:
         quoted = data[1:].take(edges[:-1]) == _QUOTE
         spans = np.diff(edges)
         filled = ((spans > 3) | ((spans > 1) & ~quoted)).reshape(count, width)
-        if not all(filled[:, code].all() for code, _ in header.in_rows.values()):
+        if not all(filled[:, code].all() for code in codes):
             raise NotPlain  # A footer, or an empty row.
         if filled[:, -1].any() and not header.row.cells[-1]:
             raise NotPlain
@@ -52,13 +54,18 @@ class PlainBlock:
         self.rows, columns = np.divmod(cells[present], width)
         self.columns = position[columns]
         self.values = _numbers(texts[present])
-        for code, _ in header.in_rows.values():
-            if spans[code::width].max() > _WIDEST:
-                raise NotPlain
+        if any(spans[column::width].max() > _WIDEST for column in codes + header.breakdowns):
+            raise NotPlain
+        heading = header.row.cells[codes[0]].encode()
+        if any(heading in key for key in set(self.keys(codes[0]))):
+            raise NotPlain  # A second header, whose years would pass for values.
 
     def keys(self, column: int) -> list[bytes]:
-        starts = self._edges[column : -1 : self._width] + 1
-        return self._texts(starts, self._edges[column + 1 :: self._width]).tolist()
+        if column not in self._keys:
+            starts = self._edges[column : -1 : self._width] + 1
+            ends = self._edges[column + 1 :: self._width]
+            self._keys[column] = self._texts(starts, ends).tolist()
+        return self._keys[column]
 
     def cell(self, row: int, column: int) -> str:
         start, end = self._edges[row * self._width + column :][:2]

@@ -45,10 +45,27 @@ _SPELLINGS = {
         "Long definition, SOURCE_NOTE, Definition, Short definition, Description, Definición larga,"
         "Definición, Définition longue, Definição, 详细定义, 定义, التعريف, Определение"
     ),
+    "short definition": "Short definition",
     "source": "SOURCE_ORGANIZATION, Source, Fuente, Fonte, 来源, المصدر, Источник",
+    "two-letter code": "iso2c, alpha-2",
     # These two belong to a country or to a variable, as the other headings show.
     "code": "Code, Código, ID, 代码, الرمز, Код",
     "name": "Name, Nombre, Nome, Nom, 名称, الاسم, Название",
+}
+# Columns that split one indicator into several, in Data360 and in some of DataBank's databases.
+_BREAKDOWNS = (
+    "SEX, AGE, URBANISATION, UNIT_MEASURE, COMP_BREAKDOWN_1, COMP_BREAKDOWN_2, COMP_BREAKDOWN_3,"
+    "Attribute 1, Attribute 2, Attribute 3, Counterpart-Area Code, Classification Code"
+)
+# For files without codes: names that the Bank has used, other than those in the bundled code file.
+_OTHER_NAMES = {
+    "Cape Verde": "CPV",
+    "Czechia": "CZE",
+    "Macedonia, FYR": "MKD",
+    "Puerto Rico (US)": "PRI",
+    "Somalia, Fed. Rep.": "SOM",
+    "Swaziland": "SWZ",
+    "Turkey": "TUR",
 }
 _AGGREGATE = "Aggregates, Aggregate, Agregados, Agrégats, 合计, 总计, المجاميع, إجماليات, Агрегаты"
 
@@ -64,4 +81,6 @@ def simplify(text: str) -> str:
 
 ROLES = {role: list(map(simplify, words.split(","))) for role, words in _SPELLINGS.items()}
 KNOWN = frozenset().union(*ROLES.values())
+BREAKDOWNS = frozenset(map(simplify, _BREAKDOWNS.split(",")))
+OTHER_NAMES = {simplify(name): code for name, code in _OTHER_NAMES.items()}
 AGGREGATE_MARKS = frozenset(map(simplify, _AGGREGATE.split(",")))

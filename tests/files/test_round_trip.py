@@ -1,0 +1,59 @@
+"""Random tables, saved in random dialects, come back as they were."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from course_lib import Dataset, read_table
+from tests.files.saving import random_number, save_in_random_dialect
+
+NAMES = [
+    "Curaçao",
+    "Côte d’Ivoire",
+    "Congo, Rep.",
+    "NA",
+    'The "Rock"',
+    "a;b",
+    "Zürich",
+    "Apollo 11",
+]
+COUNTRIES = {"CIV": "Côte d’Ivoire", "CUW": "Curaçao", "KOR": "Korea, Rep.", "NAM": "Namibia"}
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_any_table(tmp_path, seed):
+    random = Random(seed)
+    names = random.sample(NAMES, random.randint(2, len(NAMES)))
+    columns = random.sample(["x", "Mass, kg", "área", "2020", "rate (%)"], random.randint(1, 5))
+    values = [[0.5] * len(columns)] + [[random_number(random) for _ in columns] for _ in names[1:]]
+    random.shuffle(values)
+    kinds = [random.choice(["cat", "dog, small"]) for _ in names]
+    rows = [[name, *row, kind] for name, row, kind in zip(names, values, kinds, strict=True)]
+
+    table = read_table(save_in_random_dialect(tmp_path, ["name", *columns, "kind"], rows, random))
+
+    assert (table.names, table.columns, table.text) == (names, columns, {"kind": kinds})
+    np.testing.assert_array_equal(table.values, np.array(values, dtype=float))
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_world_bank_data(tmp_path, seed):
+    random = Random(seed)
+    years = range(2010, 2010 + random.randint(1, 4))
+    rows, expected = [], {}
+    for code, name in [*COUNTRIES.items(), ("WLD", "World")]:
+        for variable in ["A.ONE", "A.TWO"]:
+            values = [random_number(random) if rows else 0.5 for _ in years]
+            rows.append([name, code, f"Rate, {variable}", variable, *values])
+            for value in values:
+                if value is not None and code != "WLD":
+                    expected.setdefault(variable, {})[code] = value
+    random.shuffle(rows)
+    headings = ["Country Name", "Country Code", "Series Name", "Series Code"]
+    headings += map(random.choice(["{}", "{0} [YR{0}]"]).format, years)
+    headings = list(map(random.choice([str, str.lower, str.upper]), headings))
+
+    dataset = Dataset.from_download(save_in_random_dialect(tmp_path, headings, rows, random))
+
+    assert dataset.raw == expected
