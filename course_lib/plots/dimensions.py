@@ -1,7 +1,6 @@
 """Figures about many features: noise, near-duplicates, and distances that crowd together."""
 
 from collections.abc import Mapping, Sequence
-from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from course_lib.plots import scores, style
-from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, name_point
+from course_lib.plots import scores, style, words
+from course_lib.plots.style import BLUE, INK, ORANGE, name_point
 
 
 def before_and_after_noise(
@@ -62,7 +61,7 @@ def drowning(
     scores.curves({"accuracy": accuracy}, "noise features", baseline, ax=curve)
     curve.plot(list(accuracy).index(count), accuracy[count], "o", ms=13, mfc="none", mec=INK)
     curve.set(ylim=(0.3, 1.04), yticks=[0.4, 0.6, 0.8, 1])
-    curve.set_title(f"With {count}, the accuracy is {accuracy[count]:.0%}")
+    curve.set_title(f"{count:,} noise features: {accuracy[count]:.0%} right")
     return [strips, curve]
 
 
@@ -85,17 +84,19 @@ def pairs(
 
 def correlation_grid(matrix: ArrayLike, names: Sequence[str], ax: Axes | None = None) -> Axes:
     """Shade the strength of each correlation, with a dot where it is above 0.9."""
-    ax = style.axes(ax, (9.4, 5.2))
+    ax = style.axes(ax, (9.6, 4.9), (0.465, 0.96, 0.1, 0.985))
     strength = np.abs(np.asarray(matrix))
     image = ax.imshow(strength, cmap="Blues", vmin=0, vmax=1)
     ax.plot(*np.nonzero(strength > 0.9), "o", color="white", ms=2.5)
-    rows = [f"{shorten(name, 52, placeholder=' …')}  {i:2}" for i, name in enumerate(names)]
+    rows = [f"{words.fit(name, 63)}  {i:2}" for i, name in enumerate(names)]
     ax.set_yticks(range(len(names)), rows)
     ax.set_xticks(range(0, len(names), 2))
     ax.set(xlabel="the same indicators, by number")
     ax.spines[:].set_visible(True)
     ax.tick_params(length=0, labelsize=8.5)
-    ax.figure.colorbar(image, ax=ax, shrink=0.6, label="correlation, ignoring its sign")
+    ax.figure.colorbar(
+        image, ax=ax, shrink=0.6, fraction=0.06, label="correlation, ignoring its sign"
+    )
     return ax
 
 
@@ -103,8 +104,11 @@ def narrowing(distances: Mapping[str, ArrayLike], ax: Sequence[Axes] | None = No
     """Stack a histogram of each titled list of distances, as shares of that list's mean."""
     column = _stack(len(distances), ax, 1.05)
     for panel, (title, values) in zip(column, distances.items(), strict=True):
-        _histogram(panel, np.asarray(values) / np.mean(np.asarray(values)), 2.5, fc=BLUE)
+        shares = np.asarray(values) / np.mean(np.asarray(values))
+        _histogram(panel, shares, 2.5, fc=BLUE)
         _heading(panel, title)
+        middle = "9 in 10 pairs: {:.0%} to {:.0%}".format(*np.percentile(shares, [5, 95]))
+        panel.text(0.99, 0.7, middle, transform=panel.transAxes, ha="right", va="top", size=9)
     column[-1].set(xlabel="distance between two points, as a share of the mean distance")
     column[-1].xaxis.set_major_formatter(PercentFormatter(1))
     return column
@@ -134,8 +138,7 @@ def _stack(count: int, ax: Sequence[Axes] | None, height: float) -> list[Axes]:
 
 def _histogram(ax: Axes, values: np.ndarray, reach: float, **look: Any) -> None:
     ax.hist(values, bins=110, range=(0, reach), histtype="stepfilled", **look)
-    ax.set(xlim=(0, reach), yticks=[])
-    ax.set_ylabel("pairs", color=GRAY)
+    ax.set(xlim=(0, reach), yticks=[], ylabel="pairs")
 
 
 def _heading(ax: Axes, text: str) -> None:

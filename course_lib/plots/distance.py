@@ -97,13 +97,13 @@ def circles(
     places: Mapping[str, Point], query: Point, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """For each distance, draw the circle around the query that just reaches the nearest place."""
-    row = style.panels(3, ax, (9, 3.5), (0.06, 0.99, 0.13, 0.91), wspace=0.08)
+    row = style.panels(3, ax, (9.6, 3.7), (0.06, 0.99, 0.13, 0.91), wspace=0.06)
     angles = np.radians(np.arange(0, 361, 3))
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
-    streets, ticks = np.arange(-8, 9), [-5, 0, 5]
+    streets, ticks = np.arange(-9, 10), [-5, 0, 5]
     for panel, (title, distance) in zip(row, _DISTANCES.items(), strict=True):
-        panel.hlines(streets, -8, 8, color=PALE, lw=0.5, zorder=0)
-        panel.vlines(streets, -8, 8, color=PALE, lw=0.5, zorder=0)
+        panel.hlines(streets, -9, 9, color=PALE, lw=0.5, zorder=0)
+        panel.vlines(streets, -9, 9, color=PALE, lw=0.5, zorder=0)
         away = pairwise_distances([query], list(places.values()), distance=distance)[0]
         unit_circle = directions / pairwise_distances(directions, [(0, 0)], distance=distance)
         panel.fill(*(query + away.min() * unit_circle).T, fc=(BLUE, 0.14), ec=BLUE, lw=2)
@@ -111,13 +111,13 @@ def circles(
         winners = [name for name, far in zip(places, away, strict=True) if far == away.min()]
         for (name, place), far in zip(places.items(), away, strict=True):
             won = name in winners
-            panel.plot(*place, "*" if won else "o", color=RED if won else INK, ms=17 if won else 6)
-            outward = (9 * np.sign(place[0]), 15 if place[1] >= 0 else -17)
+            panel.plot(*place, "*" if won else "o", color=RED if won else INK, ms=17 if won else 4)
+            outward = (np.clip(4 * place[0], -6, 16), 15 if place[1] >= 0 else -17)
             weight = "bold" if won else "normal"
             name_point(panel, f"{name}: {far:.3g}", place, outward, weight=weight, **CENTERED)
         verdict = " and ".join(winners) + (" wins" if len(winners) == 1 else " tie")
         panel.set_title(f"{title}: {verdict}")
-        panel.set(xlim=(-8, 8), ylim=(-8, 8), xticks=ticks, yticks=[], aspect="equal")
+        panel.set(xlim=(-9, 9), ylim=(-9, 9), xticks=ticks, yticks=[], aspect="equal")
         panel.set_xlabel("blocks east")
     row[0].set(yticks=ticks, ylabel="blocks north")
     return row

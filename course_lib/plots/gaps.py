@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,6 +15,7 @@ from course_lib.plots.style import (
     BLUE,
     CELL,
     CREAM,
+    DIM,
     GRAY,
     HATCHED,
     INK,
@@ -25,7 +25,6 @@ from course_lib.plots.style import (
     name_point,
 )
 
-_TO_SCALE: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
 _INCOMES = ("Low", "Lower middle", "Upper middle", "High")
 _SHORT_NAMES = {
     "SP.POP.TOTL": "Population",
@@ -108,7 +107,9 @@ def score_lines(
 def grid(dataset: Dataset, since: int, ax: Axes | None = None) -> Axes:
     """Draw which countries have each variable of the messy files, from the year ``since`` on."""
     ax = style.axes(ax, (9.2, 3.5), (0.2, 0.94, 0.17, 0.9))
-    groups = [[c for c in dataset.C if dataset.income.get(c) == f"{g} income"] for g in _INCOMES]
+    filled = {c: sum(c in dataset.year[v] for v in _SHORT_NAMES) for c in dataset.C}
+    by_fullness = sorted(filled, key=lambda code: -filled[code])
+    groups = [[c for c in by_fullness if dataset.income.get(c) == f"{g} income"] for g in _INCOMES]
     years = [[dataset.year[v].get(c, 0) for group in groups for c in group] for v in _SHORT_NAMES]
     known = np.array(years) >= since
     shades = ListedColormap([CELL, BLUE])
@@ -117,11 +118,14 @@ def grid(dataset: Dataset, since: int, ax: Axes | None = None) -> Axes:
     ends = sizes.cumsum() - 0.5
     ax.hlines(np.arange(len(known)) + 0.5, -0.5, ends[-1], color="white", lw=3)
     ax.vlines(ends[:-1], -0.5, len(known) - 0.1, color=INK, lw=1.5, clip_on=False)
+    ax.text(ends[-1] + 2, -0.7, "dark", color=DIM)
     for y, row in enumerate(known):
         ax.text(ends[-1] + 2, y, f"{row.mean():.0%}", va="center")
     ax.set_xticks(ends - sizes / 2, _INCOMES)
     ax.set_yticks(range(len(known)), list(_SHORT_NAMES.values()))
-    ax.set(xlabel="countries, by income group", ylim=(len(known) - 0.5, -0.5))
+    ax.set(
+        xlabel="countries by income group, the best measured first", ylim=(len(known) - 0.5, -0.5)
+    )
     ax.set_title(f"Dark: measured in {since} or later. Pale: blank ({1 - known.mean():.0%})")
     style.unframe(ax)
     return ax
@@ -169,8 +173,7 @@ def sliding(
         style.plane(panel, features)
     moving.plot(*true[~moved].T, "o", color=BLUE, ms=3.5, mew=0, alpha=0.3)
     moving.plot(*true[moved].T, "o", mfc="white", color=RED, ms=4.5)
-    if moved.any():
-        moving.quiver(*true[moved].T, *(seen - true)[moved].T, color=RED, alpha=0.7, **_TO_SCALE)
+    style.moves(moving, true[moved], seen[moved], color=RED, alpha=0.7)
     filled.plot(*seen[~moved].T, "o", color=BLUE, ms=4, mew=0, label="measured")
     filled.plot(*seen[moved].T, "X", color=RED, ms=6.5, mew=0, label="filled in")
     filled.legend(loc="upper left", handletextpad=0)

@@ -11,7 +11,19 @@ from numpy.typing import ArrayLike
 
 from course_lib.dataset import Dataset
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, CELL, GRAY, GREEN, INK, ORANGE, PALE, RED, TINT, name_point
+from course_lib.plots.style import (
+    BLUE,
+    CELL,
+    CREAM,
+    GRAY,
+    GREEN,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    TINT,
+    name_point,
+)
 
 
 def road_table(
@@ -27,7 +39,7 @@ def road_table(
         grid = figure.add_gridspec(2, 2, height_ratios=[1, 7], hspace=0.08, wspace=0.08)
         ax = [figure.add_subplot(place) for place in (grid[0, :], grid[1, 0], grid[1, 1])]
     road, measured, ordered = ax
-    road.plot(list(towns.values()), [0] * len(towns), "o", color=INK, ms=8, clip_on=False)
+    road.plot(list(towns.values()), [0] * len(towns), "o", color=INK, ms=8, clip_on=False, zorder=3)
     for town, place in towns.items():
         name_point(road, town, (place, 0), (0, 9), ha="center", weight="bold")
     road.set(yticks=[], ylim=(0, 1))
@@ -104,9 +116,9 @@ def neighbors_at_j(
     bars, curve = style.panels(2, ax, (8.4, 3.3), (0.03, 0.98, 0.15, 0.9), wspace=0.22)
     distances, _, names, _ = zip(*neighbors, strict=True)
     drawn = bars.barh(range(len(names)), distances, color=BLUE, height=0.6)
-    bars.bar_label(drawn, names, padding=4)
-    bars.set(xlim=(0, 0.9), ylim=(len(names) - 0.4, -0.6), xlabel="distance")
-    bars.set(xticks=[0, 0.4, 0.8], yticks=[])
+    bars.bar_label(drawn, [f"{name}, {far:.2f}" for far, _, name, _ in neighbors], padding=4)
+    bars.set(xlim=(0, 1), ylim=(len(names) - 0.4, -0.6), xlabel="distance")
+    bars.set(xticks=[0, 0.5, 1], yticks=[])
     bars.set_title(f"Nearest to {target} at j = {j}")
     curve.plot(list(shares), list(shares.values()), ".-", color=GRAY)
     curve.plot([j], [shares[j]], "o", color=RED, ms=9)
@@ -121,17 +133,22 @@ def neighbors_at_j(
 def cost_lines(setup: int, searches: Mapping[str, float], ax: Axes | None = None) -> Axes:
     """Draw the table's one cost against named searches, each with its cost for one question."""
     ax = style.axes(ax, (8.4, 4.2))
-    last, top = 1.35 * setup / min(searches.values()), 1.7 * setup
+    last, top = 1.42 * setup / min(searches.values()), 1.7 * setup
     ax.plot([0, last], [setup, setup], color=BLUE, lw=3)
     name_point(ax, "Presort everything", (0.47 * last, setup), (0, 8), ha="center", weight="bold")
+    even = setup / min(searches.values())
+    ax.axvspan(even, last, color=TINT, alpha=0.6, lw=0)
+    ax.axvspan(0, setup / max(searches.values()), color=CREAM, alpha=0.6, lw=0)
+    ax.text((even + last) / 2, 0.06 * top, "presorting\nis cheapest", ha="center")
+    ax.text(0.01 * last, 0.97 * top, "presorting\nis costliest", va="top")
     for (name, cost), color, dashes in zip(
         searches.items(), (RED, GREEN), ("--", "-."), strict=False
     ):
         ax.plot([0, last], [0, cost * last], color=color, ls=dashes, lw=2)
         ax.plot([setup / cost], [setup], "o", color=INK, ms=8)
-        name_point(ax, f"even at about {setup / cost:,.0f}", (setup / cost, setup), (6, -17))
+        name_point(ax, f"breaks even at about {setup / cost:,.0f}", (setup / cost, setup), (6, -17))
         height = min(0.92 * top, 0.97 * cost * last)
-        offset, side = ((10, 0), "left") if cost * last > top else ((-8, 6), "right")
+        offset, side = ((16, -2), "left") if cost * last > top else ((-8, 6), "right")
         name_point(ax, name, (height / cost, height), offset, ha=side, weight="bold")
     ax.set(xlim=(0, last), ylim=(0, top), xlabel="questions asked", ylabel="comparisons so far")
     ax.xaxis.set_major_formatter("{x:,.0f}")
@@ -149,11 +166,11 @@ def memory(sizes: Mapping[str, int], j: int, entry_bytes: int, ax: Axes | None =
     for count, size in zip(n, table, strict=True):
         name_point(ax, _in_units(size), (count, size), (-6, 7), ha="right", weight="bold")
     ax.axhline(16e9, color=GRAY, ls=":")
-    name_point(ax, "a laptop with 16 GB", (n[0] / 2.4, 16e9), (4, 5))
+    name_point(ax, "a laptop with 16 GB", (n[0] / 3, 16e9), (4, 5))
     ticks = [1e3, 1e6, 1e9, 1e12]
     ax.set_yticks(ticks, [_in_units(tick) for tick in ticks])
     ax.set_xticks(n, [f"{count:,}\n{name}" for name, count in sizes.items()])
-    ax.set(xlim=(n[0] / 2.4, n[-1] * 1.8), ylim=(1e3, table[-1] * 30), ylabel="memory")
+    ax.set(xlim=(n[0] / 3, n[-1] * 1.8), ylim=(1e3, table[-1] * 30), ylabel="memory")
     ax.set(xlabel="number of points")
     ax.minorticks_off()
     ax.legend(loc="lower right")

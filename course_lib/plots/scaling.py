@@ -163,15 +163,16 @@ def _three_points(ax: Axes, points: np.ndarray) -> str:
     away = np.hypot(*(points[1:] - points[0]).T)
     nearer = 1 + int(away.argmin())
     for number in (1, 2):
-        line: dict[str, Any] = {"ls": "-", "lw": 2.5} if number == nearer else {"ls": ":"}
+        line: dict[str, Any] = {"lw": 3.5} if number == nearer else {"ls": ":", "lw": 2}
         label = f"A to {'ABC'[number]}: {away[number - 1]:.2f}"
         color = style.group_style(number)["color"]
         ax.plot(*points[[0, number]].T, color=color, label=label, **line)
-    for number, offset in enumerate([(8, -5), (-16, -5), (8, 0)]):
+    ax.plot(*points[nearer], "o", ms=17, mfc="none", mec=INK)
+    for number, offset in enumerate([(9, -7), (-21, -4), (11, 0)]):
         ax.plot(*points[number], ms=8, **style.group_style(number))
         name_point(ax, "ABC"[number], points[number], offset, weight="bold")
-    reach = 0.7 * np.ptp(points, axis=0).max()
-    x, y = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, 0.17 * reach)
+    reach = 0.76 * np.ptp(points, axis=0).max()
+    x, y = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, 0.21 * reach)
     ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
     ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
     ax.legend(loc="upper left", borderaxespad=0.1, handlelength=1.4, labelspacing=0.2)

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from course_lib.plots import style
-from course_lib.plots.style import GRAY, INK, ORANGE, PALE, name_point
+from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, name_point
 
 
 def rounds(plans: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
@@ -50,7 +50,7 @@ def dots(
         heading = f"{title}: mean {ordered.mean():.0%}"
         name_point(ax, heading, (limits[0], 0.86 - shelf), (0, 0), weight="bold", va="center")
     if chance is not None:
-        ax.axvline(chance, color=INK, ls=":", lw=1, zorder=0)
+        ax.axvline(chance, color=PALE, lw=2.5, zorder=0)
         name_point(ax, "chance", (chance, 1), (0, 3), ha="center")
     ax.set(xlim=limits, ylim=(1 - len(scores), 1), yticks=[], xlabel="accuracy")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -74,7 +74,7 @@ def curves(
         name_point(ax, "baseline", (0, baseline), (0, 4))
     if len(scores) > 1:
         style.legend_above(ax)
-    ax.set(xlabel=setting, ylabel="accuracy")
+    ax.set(xlabel=f"{setting} (not to scale)", ylabel="accuracy")
     ax.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=7)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return ax
@@ -88,7 +88,8 @@ def confusion(truth: ArrayLike, guesses: ArrayLike, ax: Axes | None = None) -> A
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
     cells = np.char.add(counts.astype(str), np.where(np.eye(len(names)), " right", ""))
     style.count_table(ax, cells, counts / counts.max(), names, names)
-    ax.set(xlabel="named as", ylabel="really is")
+    ax.set_xlabel("named as", labelpad=10)
+    ax.set_ylabel("really is", labelpad=10)
     return ax
 
 
@@ -113,7 +114,11 @@ def leak(
         higher = means[0] > means[1]
         xy = np.transpose([values[:, higher].mean(axis=1), values[:, ~higher].mean(axis=1)])
         for panel, (part, rows) in zip(pair, parts.items(), strict=True):
-            panel.axline((0, 0), slope=1, color=PALE, zorder=0)
+            for color, corner in (BLUE, 2), (ORANGE, -2):
+                panel.fill([-2, 2, corner], [-2, 2, -corner], color=color, alpha=0.1, lw=0)
+            at_home = np.sum((xy[rows, 0] > xy[rows, 1]) == (groups[rows] == first))
+            count = f"{at_home} of {len(xy[rows])} on their own side"
+            panel.text(0, -1.28, count, ha="center", weight="bold")
             style.scatter_groups(panel, xy[rows], groups[rows], s=38)
             panel.set(title=f"{title}: {part.lower()} rows", aspect="equal")
             panel.set(xlabel=f'mean of "{first}" columns', ylabel=f'mean of "{second}" columns')

@@ -12,10 +12,9 @@ from numpy.typing import ArrayLike
 
 from course_lib.distance import pairwise_distances
 from course_lib.hyperspheres import hypersphere_clusters, rings
-from course_lib.plots import style
+from course_lib.plots import style, words
 from course_lib.plots.clusters import ALONE, circle_clusters, circles, frame, mark_clusters
 from course_lib.plots.style import BLUE, CELL, CENTERED, DIM, GRAY, INK, ORANGE, PALE, RED, SKY
-from course_lib.plots.words import counted
 
 _METERS = {"xlabel": "meters east", "ylabel": "meters north"}
 
@@ -103,7 +102,7 @@ def at_radius(points: ArrayLike, radius: float, ax: Axes | None = None) -> Axes:
     count = circle_clusters(ax, points, radius)
     _steps(ax, np.asarray(points), radius, GRAY)
     verdict = ", so the method has failed" * (count == 1)
-    title = f"Radius {radius:g}: {counted(count, 'cluster')}{verdict}"
+    title = f"Radius {radius:g}: {words.counted(count, 'cluster')}{verdict}"
     frame(ax, points, 2.8, title=title, **_METERS)
     return ax
 
@@ -117,9 +116,10 @@ def alignment(sequences: Mapping[str, str], sites: int, ax: Axes | None = None) 
     ax.pcolormesh(
         np.arange(sites) + 1, range(len(letters)), differs, cmap=shades, shading="nearest"
     )
-    for (row, site), letter in np.ndenumerate(letters):
-        look: dict[str, Any] = {"weight": "bold"} if differs[row, site] else {"color": DIM}
-        ax.text(site + 1, row, letter, ha="center", va="center", size=9, in_layout=False, **look)
+    for letter in np.unique(letters):
+        for changed, weight, color in (True, "bold", INK), (False, "normal", DIM):
+            rows, places = np.nonzero((letters == letter) & (differs == changed))
+            ax.plot(places + 1, rows, ls="", color=color, **words.as_marker(letter, 9, weight))
     ax.set_yticks(range(len(letters)), list(sequences))
     ax.set(xlabel="site", xticks=[1, *range(10, sites + 1, 10)], ylim=(len(letters) - 0.4, -0.5))
     style.shelves(ax)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from textwrap import fill, shorten
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,8 @@ from numpy.typing import ArrayLike
 from course_lib.analysis_results import Contribution
 from course_lib.linkage import Tree
 from course_lib.plots import style
-from course_lib.plots.style import BLUE, GRAY, HATCHED, INK, PALE, RED, name_point
+from course_lib.plots.style import BLUE, CELL, DIM, GRAY, HATCHED, INK, PALE, RED, name_point
+from course_lib.plots.words import counted, fit
 
 _MEASURED: dict[str, Any] = {"facecolor": BLUE}
 _GRID_ROWS = 12
@@ -26,19 +26,22 @@ def shares(
     explanations: Mapping[str, Sequence[Contribution]], ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Draw the six largest shares of each titled explanation, one panel above another."""
-    ax = style.panels(1, ax, (9, 2.4 * len(explanations)), rows=len(explanations), sharex=True)
+    ax = style.panels(
+        1, ax, (9, 0.7 + 2.2 * len(explanations)), rows=len(explanations), sharex=True
+    )
     for panel, (title, rows) in zip(ax, explanations.items(), strict=True):
-        for row in rows[:6]:
+        for y, row in enumerate(rows[:6]):
             look = HATCHED if row.filled else _MEASURED
-            bar = panel.barh(shorten(row.name, 70, placeholder="…"), row.share, 0.7, **look)
+            bar = panel.barh(y, row.share, 0.7, **look)
             panel.bar_label(bar, fmt="{:.0%}", padding=3, fontsize=9)
-        panel.set(title=title, xmargin=0.1)
+        panel.set_yticks(range(len(rows[:6])), [fit(row.name, 68) for row in rows[:6]])
+        panel.set(title=fit(title, 46), xmargin=0.1)
         panel.invert_yaxis()
         panel.tick_params(axis="y", length=0, labelsize=9)
         panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax[-1].set_xlabel("share of the squared distance")
     key = [Patch(label="both measured", **_MEASURED), Patch(label="filled in", **HATCHED)]
-    ax[-1].legend(handles=key, loc="lower right")
+    style.legend_below(ax[-1], key)
     return ax
 
 
@@ -46,79 +49,91 @@ def histories(
     years: Sequence[int], values: Mapping[str, ArrayLike], ylabel: str, ax: Axes | None = None
 ) -> Axes:
     """Draw one line for each name, with a mark at each year that has a value."""
-    ax = style.axes(ax, (7.4, 3.8))
-    for number, (name, row) in enumerate(values.items()):
+    ax = style.axes(ax, (8.2, 3.8))
+    for number, row in enumerate(values.values()):
         known = ~np.isnan(row)
         x, y = np.asarray(years)[known], np.asarray(row)[known]
-        ax.plot(x, y, lw=1.3, ms=3.5, **style.group_style(number))
-        name_point(ax, name, (x[0], y[0]), (-7, 0), ha="right", va="center", weight="bold")
-    ax.set(xlabel="year", ylabel=ylabel, xlim=(min(years) - 6, None), ylim=(0, None))
+        ax.plot(x, y, lw=1.3, ms=4, **style.group_style(number))
+    ax.legend(ax.lines, [fit(name, 24) for name in values], loc="upper left", bbox_to_anchor=(1, 1))
+    ax.set(xlabel="year", ylabel=fit(ylabel, 40, 2))
+    ax.locator_params(axis="x", integer=True)
+    ax.set_ylim(bottom=min(0, ax.get_ylim()[0]))
     return ax
 
 
 def survival_grid(
-    rankings: Mapping[tuple, Sequence[str]], k: int = 5, ax: Axes | None = None
+    rankings: Mapping[Any, Sequence[str]], k: int = 5, ax: Axes | None = None
 ) -> Axes:
     """Draw a column for each run, and a row for each name that some run puts in its top k.
 
     ``rankings`` is ``{(choice, choice, ...): names, nearest first}``. Runs that share their first
     choices should come together. Names past the first k are drawn as near misses.
     """
-    lists, runs = [list(names) for names in rankings.values()], len(rankings)
+    runs = [run if isinstance(run, tuple) else (run,) for run in rankings]
+    lists = [list(names) for names in rankings.values()]
     counts = Counter(name for names in lists for name in names[:k])
+    if not counts:
+        raise ValueError("There are no neighbors to draw. Give at least one run, with its names.")
     rows = [name for name, _ in counts.most_common(_GRID_ROWS)]
     ranks = np.array([[one.index(n) if n in one else np.nan for one in lists] for n in rows])
 
-    ax = style.axes(ax, (9.4, 5.2), (0, 1, 0, 1))
-    ax.set(xlim=(-0.5 - 0.34 * runs, 1.27 * runs), ylim=(_GRID_ROWS + 1.1, -5.6))
+    # The page is measured in columns across and rows down. More runs make a wider figure.
+    wide = max(5.8, 0.19 * len(runs))
+    inch, end = len(runs) / wide, len(runs) - 0.5
+    top, bottom = -5.3 - 1.3 * max(0, max(map(len, runs)) - 2), len(rows) + 1.1
+    ax = style.axes(ax, (wide + 3.6, 0.28 * (bottom - top)), (0, 1, 0, 1))
+    ax.set(xlim=(-0.5 - 2.35 * inch, end + 1.25 * inch), ylim=(bottom, top))
     ax.set_axis_off()
-    _column_headings(ax, list(rankings), len(rows))
-    longest = max(map(len, lists))
+    _column_headings(ax, runs, len(rows), inch)
+    longest, key = max(map(len, lists)), len(rows) + 0.4
     kinds: list[tuple[str, Any, dict[str, Any]]] = [
         ("nearest", ranks == 0, {"marker": "*", "ms": 13, "color": RED, "mew": 0}),
         (f"in the top {k}", (ranks > 0) & (ranks < k), {"marker": "o", "ms": 9, "color": BLUE}),
         (f"in the top {longest}", ranks >= k, {"marker": "o", "ms": 5, "color": GRAY, "mfc": "w"}),
     ]
     for place, (label, cells, look) in enumerate(kinds[: 2 + (longest > k)]):
-        ys, xs = np.nonzero(cells)
-        ax.plot([*xs, 0.22 * runs * place], [*ys, len(rows) + 0.4], ls="", **look)
-        ax.text(runs * (0.22 * place + 0.025), len(rows) + 0.4, label, va="center_baseline")
+        (ys, xs), x = np.nonzero(cells), -0.5 + (1.9 + 1.35 * place) * inch
+        ax.plot([*xs, x], [*ys, key], ls="", **look)
+        ax.text(x + 0.14 * inch, key, label, va="center_baseline")
 
-    start, lengths = 1.0 * runs, np.array([counts[name] for name in rows]) * 0.18
-    ax.hlines(range(len(rows)), start, start + lengths, color=BLUE, lw=9)
-    ax.text(start, -0.9, f"in the top {k},\nout of {runs} runs", va="bottom")
-    for y, (name, length) in enumerate(zip(rows, lengths, strict=True)):
-        _plain(ax, -0.5 - 0.01 * runs, y, name[:30], ha="right", va="center_baseline")
-        ax.text(start + length + 0.01 * runs, y, str(counts[name]), va="center_baseline")
+    start, full, left = end + 0.1 * inch, 0.8 * inch, -0.5 - 0.06 * inch
+    shares = np.array([counts[name] for name in rows]) / len(runs)
+    ax.hlines(range(len(rows)), start, start + full, color=CELL, lw=9)
+    ax.hlines(range(len(rows)), start, start + full * shares, color=BLUE, lw=9)
+    ax.text(start, -0.7, f"in the top {k},\nof {counted(len(runs), 'run')}", va="bottom")
+    for y, name in enumerate(rows):
+        ax.text(left, y, fit(name, 28), ha="right", va="center_baseline")
+        ax.text(start + 1.06 * full, y, str(counts[name]), va="center_baseline")
     if hidden := len(counts) - len(rows):
-        more = {"ha": "right", "va": "center_baseline", "color": GRAY}
-        _plain(ax, -0.5 - 0.01 * runs, len(rows) + 0.4, f"and {hidden} more    ", **more)
+        ax.text(left, len(rows), f"and {hidden} more", ha="right", va="center_baseline", color=DIM)
     return ax
 
 
-def _column_headings(ax: Axes, runs: list[tuple], rows: int) -> None:
+def _column_headings(ax: Axes, runs: list[tuple], rows: int, inch: float) -> None:
     """The last choice stands over each column, and earlier ones span the columns they share."""
+    levels = max(map(len, runs))
+    runs = [("",) * (levels - len(run)) + run for run in runs]
     for x, run in enumerate(runs):
-        _plain(ax, x, -0.7, str(run[-1])[:12], rotation=90, ha="center", va="bottom", size=8.5)
-    for depth in range(1, len(runs[0])):
-        left, y, spans = -0.5, -3.3 - 1.0 * (len(runs[0]) - 1 - depth), []
+        text = fit(run[-1], 10 if levels > 1 else 18, 2 if inch < 3 else 1)
+        ax.text(x, -0.7, text, rotation=90, ha="center", va="bottom", size=8.5)
+    for depth in range(1, levels):
+        left, y, spans = -0.5, -3.3 - 1.3 * (levels - 1 - depth), []
         for choices, group in groupby(run[:depth] for run in runs):
             width = len(list(group))
-            letters = max(4, int(72 * width / len(runs)))
-            text = fill(str(choices[-1]).replace("_", " "), letters, max_lines=2, placeholder="…")
-            look = {"weight": "bold" if depth == 1 else "normal", "size": 9}
-            _plain(ax, left + width / 2, y - 0.12, text, ha="center", va="bottom", **look)
+            name = str(choices[-1]).replace("_", " ")
+            text = fit(name, int(12.2 * width / inch), 3 if depth == 1 else 2)
+            weight = "bold" if depth == 1 else "normal"
+            ax.text(
+                left + width / 2, y - 0.12, text, ha="center", va="bottom", size=8.5, weight=weight
+            )
             spans.append((left, left + width))
             left += width
         starts, ends = np.transpose(spans)
-        ax.hlines(np.full(len(spans), y), starts + 0.15, ends - 0.15, color=INK, lw=0.8)
+        ax.hlines(
+            np.full(len(spans), y), starts + 0.04 * inch, ends - 0.04 * inch, color=INK, lw=0.8
+        )
         ax.vlines([*starts, left], -0.5, rows - 0.5, color=PALE, lw=0.8)
     ax.hlines(np.arange(rows + 1) - 0.5, -0.5, len(runs) - 0.5, color=PALE, lw=0.5)
-
-
-def _plain(ax: Axes, x: float, y: float, text: str, **look: Any) -> None:
-    """Write a user's own text, in which a dollar sign is only a dollar sign."""
-    ax.text(x, y, text, parse_math=False, **look)
 
 
 def steadiness(kept: Mapping[str, float], marked: Sequence[str], ax: Axes | None = None) -> Axes:
@@ -126,11 +141,13 @@ def steadiness(kept: Mapping[str, float], marked: Sequence[str], ax: Axes | None
     ax = style.axes(ax, (7.4, 3.4))
     heights, _, _ = ax.hist(list(kept.values()), np.linspace(0, 5, 21).tolist(), color=PALE, ec="w")
     top = 1.08 * np.max(heights)
-    for number, name in enumerate(marked):
-        ax.plot([kept[name]] * 2, [0, top], markevery=[1], lw=1.4, **style.group_style(number))
-        name_point(ax, name, (kept[name], top), (0, 8), ha="center", weight="bold")
+    for number, name in enumerate(marked):  # Each name has a level of its own, in case of ties.
+        flag, side = (kept[name], top * (1 + 0.1 * number)), -1 if kept[name] > 3.5 else 1
+        ax.plot([flag[0]] * 2, [0, flag[1]], markevery=[1], lw=1.4, **style.group_style(number))
+        look = {"ha": "left" if side > 0 else "right", "va": "center", "weight": "bold"}
+        name_point(ax, fit(name, 22), flag, (7 * side, 0), zorder=4, **look)
     xlabel = "how many of the baseline's five neighbors a run keeps, on average"
-    ax.set(xlabel=xlabel, ylabel="countries", xlim=(0, 5), ylim=(0, 1.15 * top))
+    ax.set(xlabel=xlabel, ylabel="countries", xlim=(0, 5), ylim=(0, top * (1 + 0.1 * len(marked))))
     return ax
 
 
@@ -139,7 +156,7 @@ def cross_tables(
 ) -> list[Axes]:
     """Count the labels of each titled labeling in the two largest clusters, and in the rest."""
     cluster = np.asarray(clusters)
-    first, second = np.argsort(-np.bincount(cluster), kind="stable")[:2]
+    first, second = np.argsort(-np.bincount(cluster, minlength=2), kind="stable")[:2]
     members = [cluster == first, cluster == second, ~np.isin(cluster, [first, second])]
     titles = ["largest", "second", "the rest"]
     columns = [f"{title}\n({one.sum()})" for title, one in zip(titles, members, strict=True)]
@@ -153,8 +170,10 @@ def cross_tables(
         names.sort(key=lambda name: name == "Not classified")
         table = np.array([counts[name] for name in names])
         cells = np.where(table, table.astype(str), "·")
-        style.count_table(panel, cells, table / table.sum(axis=0), names, columns)
-        panel.set(title=title, xlabel="cluster (countries in it)")
+        style.count_table(
+            panel, cells, table / table.sum(axis=0).clip(1), [fit(n, 28) for n in names], columns
+        )
+        panel.set(title=fit(title, 20, 2), xlabel="cluster (countries in it)")
     return row
 
 
@@ -174,7 +193,7 @@ def purity_curves(
         panel.fill_between(radii, chance, scores[0], color=BLUE, alpha=0.15, lw=0)
         panel.plot(radii, scores[0], color=BLUE, lw=2, label="true labels")
         panel.plot(radii, chance, color=INK, ls="--", lw=1.2, label="shuffled labels")
-        panel.set(title=title, xlabel="radius", ylabel="purity", ylim=(0, 1.03), xmargin=0)
+        panel.set(title=fit(title, 28), xlabel="radius", ylabel="purity", ylim=(0, 1.03), xmargin=0)
         panel.legend(loc="lower left")
     return row
 

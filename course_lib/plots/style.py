@@ -6,7 +6,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.font_manager import get_font_names
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
@@ -23,6 +25,13 @@ CENTERED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 Margins = tuple[float, float, float, float]
 
+# Matplotlib's own font has Latin, Greek, Cyrillic, Hebrew and Arabic. These have other scripts.
+_WIDER_FONTS = {
+    *("Malgun Gothic", "Microsoft YaHei", "Leelawadee UI", "Nirmala UI", "Yu Gothic"),  # Windows
+    "Arial Unicode MS",  # macOS
+    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "WenQuanYi Micro Hei"),  # Linux
+}
+
 plt.rcParams.update(
     {
         "axes.edgecolor": GRAY,
@@ -36,6 +45,7 @@ plt.rcParams.update(
         "figure.constrained_layout.h_pad": 0.06,
         "figure.constrained_layout.w_pad": 0.08,
         "figure.facecolor": "white",
+        "font.family": ["sans-serif", *sorted(_WIDER_FONTS.intersection(get_font_names()))],
         "font.size": 10,
         "legend.frameon": False,
     }
@@ -100,6 +110,13 @@ def arrow(ax: Axes, start: Any, tip: Any, color: str, **options: Any) -> None:
     ax.annotate("", tuple(tip), tuple(start), arrowprops={"color": color, **look})
 
 
+def moves(ax: Axes, starts: np.ndarray, tips: np.ndarray, **options: Any) -> None:
+    """Draw many thin arrows at once."""
+    to_scale: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
+    if len(starts):
+        ax.quiver(*starts.T, *(tips - starts).T, **to_scale, **options)
+
+
 def plane(ax: Axes, features: Sequence[str]) -> None:
     """Name both axes, and give them one scale, so that distances look as long as they are."""
     ax.set(xlabel=features[0], ylabel=features[1], aspect="equal")
@@ -136,10 +153,10 @@ def legend_above(ax: Axes, **options: Any) -> None:
     ax.legend(ncols=4, handletextpad=0.4, **place, **options)
 
 
-def legend_below(ax: Axes) -> None:
+def legend_below(ax: Axes, handles: Sequence[Artist] = ()) -> None:
     """Put one panel's key under the whole figure, if that figure can make room for it."""
+    key = handles or ax.get_legend_handles_labels()[0]
     if ax.figure.get_constrained_layout():
-        key = ax.get_legend_handles_labels()
-        ax.figure.legend(*key, loc="outside lower center", ncols=4, handletextpad=0.2)
+        ax.figure.legend(handles=key, loc="outside lower center", ncols=4, handletextpad=0.4)
     else:
-        ax.legend()
+        ax.legend(handles=key)

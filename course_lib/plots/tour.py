@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,7 +45,7 @@ def indicator_strips(
                 name_point(panel, text, (place, value), (0, 7), ha="center")
             else:
                 spot = panel.get_xaxis_transform()
-                panel.text(place, 0.04, "no value", transform=spot, rotation=90, ha="center")
+                panel.text(place, 0.04, "missing", transform=spot, rotation=90, ha="center")
         top = 1.1 * max(values.values())
         panel.set(xlim=(-0.9, len(countries) - 0.4), ylim=(0, top), xticks=[])
         panel.set_title(title, size=10)
@@ -66,8 +67,9 @@ def two_indicators(
     xs, ys = np.transpose(list(points.values()))
     ax.scatter(xs, ys, s=18, color="#bbbbbb", linewidths=0)
     codes = [find_code(dataset, country) for country in countries]
-    for code, (color, marker) in zip(codes, _LOOKS, strict=False):
-        ax.plot(*np.transpose([points[codes[0]], points[code]]), color=color, lw=1.2)
+    for place, (code, (color, marker)) in enumerate(zip(codes, _LOOKS, strict=False)):
+        line: dict[str, Any] = {"lw": 3, "zorder": 2.5} if place == 1 else {"lw": 1.2, "ls": "--"}
+        ax.plot(*np.transpose([points[codes[0]], points[code]]), color=color, **line)
         ax.scatter(across[code], up[code], s=65, color=color, marker=marker, zorder=3)
         name_point(ax, dataset.C[code][0], points[code], (-7, 4), ha="right", weight="bold")
     xlabel, ylabel = indicators.values()
@@ -93,6 +95,7 @@ def route(ax: Axes | None = None) -> Axes:
     for number, (place, (_, topic)) in enumerate(zip(places, stops, strict=True), 1):
         ax.text(place[0], place[1], str(number), ha="center", va="center_baseline", weight="bold")
         name_point(ax, fill(topic, 12), place, (0, -18), ha="center", va="top")
+    name_point(ax, "you are here", places[0], (0, 20), ha="center", style="italic")
     ax.set(xlim=(-0.8, 5.05), ylim=(-0.45, 1.35))
     ax.set_axis_off()
     return ax

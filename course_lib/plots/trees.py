@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from course_lib.linkage import Tree, single_linkage
 from course_lib.plots import style
-from course_lib.plots.clusters import circle_clusters, cluster_styles, frame, mark_clusters
+from course_lib.plots.clusters import ALONE, circle_clusters, cluster_styles, frame, mark_clusters
 from course_lib.plots.style import BLUE, GRAY, INK, PALE, RED, name_point
-from course_lib.plots.words import counted
+from course_lib.plots.words import counted, fit
 
 _KILOMETERS = {"xlabel": "km east", "ylabel": "km north"}
 
@@ -28,18 +28,18 @@ def dendrogram(
     """Draw each merge as a bar at its height. With a radius, show the cut and its clusters."""
     ax = style.axes(ax, (6.4, 3.6))
     order, brackets = tree.leaf_order, _brackets(tree)
+    shown = [] if names is None else [fit(names[i], 30) for i in order]
     colors: Any = INK
     if radius is not None:
-        colors = _link_colors(tree, radius, beyond=GRAY)
+        colors = _link_colors(tree, radius)
         (ax.axvline if sideways else ax.axhline)(radius, color=INK, ls="--", lw=1.2)
     lines = brackets[..., ::-1] if sideways else brackets
-    ax.add_collection(LineCollection(list(lines), colors=colors, lw=2 if names else 1))
-    if names and radius is not None:
+    ax.add_collection(LineCollection(list(lines), colors=colors, lw=2 if shown else 1))
+    if shown and radius is not None:
         feet = np.column_stack([np.argsort(order), np.zeros(len(order))])
         mark_clusters(ax, feet[:, ::-1] if sideways else feet, tree.cut(radius).labels)
 
     leaves, heights = (ax.yaxis, ax.xaxis) if sideways else (ax.xaxis, ax.yaxis)
-    shown = [names[i] for i in order] if names else []
     leaves.set_ticks(range(len(shown)), shown)
     leaves.set_tick_params(length=0, pad=7)
     heights.set_label_text("radius")
@@ -57,16 +57,20 @@ def merge_steps(
     xy, tree = np.asarray(points), single_linkage(points)
     rows = (len(tree.edges) + 2) // 3
     drawn = style.panels(3, ax, (8.8, 2.7 * rows), rows=rows)
+    numbers: dict[int, int] = {}  # By first member, so that a cluster keeps its look to the end.
     for done, (panel, (a, b), height) in enumerate(
         zip(drawn, tree.edges, tree.heights, strict=False)
     ):
-        colors = _link_colors(tree, height, beyond=PALE)[: done + 1]
-        panel.plot(*xy[[a, b]].T, color=PALE, lw=11, solid_capstyle="round", zorder=1)
-        panel.add_collection(LineCollection(list(xy[tree.edges[: done + 1]]), colors=colors, lw=2))
-        mark_clusters(panel, xy, tree.cut(height).labels)
+        panel.plot(*xy[[a, b]].T, color=PALE, lw=11, solid_capstyle="round")
+        panel.plot(*xy.T, ls="", **ALONE)
+        labels = tree.cut(height).labels
+        for link in tree.edges[: done + 1]:
+            first = int(np.argmax(labels == labels[link[0]]))
+            look = style.group_style(numbers.setdefault(first, len(numbers)))
+            panel.plot(*xy[link].T, lw=2, ms=7, **look)
         _name_points(panel, xy, names)
         left = counted(len(xy) - done - 1, "cluster")
-        frame(panel, xy, 1.2, title=f"{names[a]}–{names[b]} at {height:.2f}: {left}", **_KILOMETERS)
+        frame(panel, xy, 1.4, title=f"{names[a]}–{names[b]} at {height:.2f}: {left}", **_KILOMETERS)
         panel.label_outer()
     return drawn
 
@@ -76,7 +80,9 @@ def with_heights(tree: Tree, names: Sequence[str], ax: Axes | None = None) -> Ax
     ax = dendrogram(tree, names, ax=ax)
     for _, (left, height), (right, _), _ in _brackets(tree):
         middle = ((left + right) / 2, height)
-        name_point(ax, f"{height:.2f}", middle, (0, -13), ha="center", color=BLUE, weight="bold")
+        offset = (0, 5 if height == tree.heights[-1] else -13)  # Only the top bar has no stem.
+        name_point(ax, f"{height:.2f}", middle, offset, ha="center", color=BLUE, weight="bold")
+    ax.set_ylim(top=1.12 * tree.heights[-1])
     return ax
 
 
@@ -85,18 +91,18 @@ def one_cut(
 ) -> list[Axes]:
     """Show one radius in three ways: as circles, in the spanning tree and in the dendrogram."""
     circles, links, branches = row = style.panels(
-        3, ax, (9.6, 3.1), (0.06, 0.99, 0.15, 0.9), wspace=0.24
+        3, ax, (9.6, 3.3), (0.06, 0.99, 0.14, 0.91), wspace=0.22, width_ratios=[1.15, 1.15, 1]
     )
     xy, tree = np.asarray(points), single_linkage(points)
     count, kept = circle_clusters(circles, xy, radius), tree.heights <= radius
-    colors, widths = _link_colors(tree, radius, beyond=GRAY), np.where(kept, 2, 1)
+    colors, widths = _link_colors(tree, radius), np.where(kept, 2, 1)
     dashes = ["-" if keep else ":" for keep in kept]
     links.add_collection(LineCollection(list(xy[tree.edges]), colors=colors, lw=widths, ls=dashes))
     links.plot(*xy[tree.edges[~kept]].mean(axis=1).T, "x", color=INK, ms=8, mew=1.6)
     mark_clusters(links, xy, tree.cut(radius).labels)
-    for panel in (circles, links):
+    for panel, margin in (circles, 3.7), (links, 1.6):
         _name_points(panel, xy, names)
-        frame(panel, xy, 3.7, anchor="N", **_KILOMETERS)
+        frame(panel, xy, margin, anchor="N", **_KILOMETERS)
     dendrogram(tree, names, radius, ax=branches)
     titles = [
         f"Circles: {counted(count, 'cluster')}",
@@ -193,13 +199,14 @@ def with_kinds(tree: Tree, kinds: Sequence[str], ax: Sequence[Axes] | None = Non
     )
     dendrogram(tree, ax=above)
     twins = _brackets(tree)[tree.heights == 0].mean(axis=1)
-    above.plot(*twins.T, "^", color=RED, ms=6, clip_on=False, zorder=3)
+    above.plot(*twins.T, "^", color=RED, ms=6, clip_on=False, zorder=3, label="merge at height 0")
+    above.legend(loc="upper right")
     in_order = np.asarray(kinds)[tree.leaf_order]
     rows = list(dict.fromkeys(in_order.tolist()))
     for row, kind in enumerate(rows):
         below.axhline(row, color=PALE, lw=0.8, zorder=0)
         lefts = np.flatnonzero(in_order == kind) - 0.5
-        below.broken_barh([(left, 1) for left in lefts], (row - 0.375, 0.75), color=BLUE)
+        below.broken_barh([(left, 1) for left in lefts], (row - 0.375, 0.75), fc=BLUE, snap=True)
     below.set_yticks(range(len(rows)), rows)
     below.set(xlim=above.get_xlim(), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     below.set_xlabel(f"{len(in_order)} samples, in the order of the leaves")
@@ -222,11 +229,11 @@ def _brackets(tree: Tree) -> np.ndarray:
     return np.reshape(brackets, (-1, 4, 2))
 
 
-def _link_colors(tree: Tree, radius: float, beyond: str) -> list[str]:
+def _link_colors(tree: Tree, radius: float) -> list[str]:
     labels = tree.cut(radius).labels
     styles = cluster_styles(labels)
     return [
-        styles[labels[a]]["color"] if height <= radius else beyond
+        styles[labels[a]]["color"] if height <= radius else GRAY
         for (a, _), height in zip(tree.edges, tree.heights, strict=True)
     ]
 
@@ -234,5 +241,5 @@ def _link_colors(tree: Tree, radius: float, beyond: str) -> list[str]:
 def _name_points(ax: Axes, xy: np.ndarray, names: Sequence[str]) -> None:
     """Write each name on the side that faces away from the middle of the map."""
     for name, point, away in zip(names, xy, xy - xy.mean(axis=0), strict=True):
-        offset = 11 * away / np.hypot(*away)
+        offset = 13 * away / np.hypot(*away)
         ax.annotate(name, point, offset, textcoords="offset points", ha="center", va="center")

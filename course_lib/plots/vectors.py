@@ -5,11 +5,22 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.patches import Wedge
 from numpy.typing import ArrayLike
 
 from course_lib.plots import style, words
-from course_lib.plots.style import BLUE, GRAY, INK, ORANGE, PALE, RED, name_point
+from course_lib.plots.style import (
+    BLUE,
+    CENTERED,
+    DIM,
+    GRAY,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    TINT,
+    name_point,
+)
 
 Point = Sequence[float]
 
@@ -59,28 +70,35 @@ def onto_circle(
     ax: Sequence[Axes] | None = None,
 ) -> list[Axes]:
     """Draw points sliding to their unit vectors, and a close-up. ``labels`` is {name: row}."""
-    wide, close = row = style.panels(2, ax, (9, 4.6))
+    wide, close = row = style.panels(2, ax, (9.6, 4.5), width_ratios=[1.29, 1])
     before, after = np.asarray(points), np.asarray(units)
-    wide.add_collection(LineCollection(list(np.stack([before, after], 1)), color=PALE, zorder=0))
+    style.moves(wide, before, after, color=GRAY, alpha=0.5)
     wide.plot(*before.T, "o", ms=4.5, mfc="white", color=GRAY)
-    for panel, size in zip(row, (3, 5), strict=True):
-        _arc(panel, 1, 0, 90, color=INK, lw=1, zorder=1)
-        panel.plot(*after.T, "o", ms=size, color=GRAY, mew=0)
+    for panel, size in zip(row, (3, 6), strict=True):
+        panel.add_patch(Wedge((0, 0), 1, 0, 90, color=TINT, alpha=0.5, lw=0, zorder=0))
+        _arc(panel, 1, 0, 90, color=INK, lw=1.5)
+        panel.plot(*after.T, "o", ms=size, color=DIM, mew=0)
+    tilts = {name: np.degrees(np.arctan2(*after[i, ::-1])) for name, i in labels.items()}
     for number, (name, i) in enumerate(labels.items()):
-        look: dict[str, Any] = {**style.group_style(number), "zorder": 3}
-        wide.plot(*np.transpose([before[i], after[i]]), color=look["color"], lw=1.6)
-        wide.plot(*before[i], ms=7, **look)
-        surname = name.split()[-1]
-        name_point(wide, surname, before[i], (0, 7), ha="center", weight="bold")
-        close.plot(*np.transpose([(0, 0), after[i]]), color=look["color"], lw=1.2)
-        close.plot(*after[i], ms=7.5, **look)
-        # Written along its own ray, a name stays clear of the next one.
-        tilt = np.degrees(np.arctan2(after[i, 1], after[i, 0]))
-        along = {"rotation": tilt, "rotation_mode": "anchor", "va": "center", "weight": "bold"}
-        name_point(close, surname, after[i], tuple(9 * after[i]), **along)
-    reach = before.max() * 1.05
-    wide.set(title="Each point slides along its own ray", xlim=(0, reach), ylim=(0, reach))
-    close.set(title="Close-up: only direction is left", xlim=(0, 1.4), ylim=(0, 1.4))
+        look, surname = style.group_style(number), name.split()[-1]
+        style.arrow(wide, before[i], after[i], look["color"], lw=2)
+        wide.plot(*before[i], ms=7, zorder=4, **look)
+        if np.hypot(*before[i]) > 1:
+            name_point(wide, surname, before[i], (0, 8), ha="center", weight="bold")
+        else:  # There is no room inside the circle, so the name goes across the nearer axis.
+            spot = (before[i, 0], -0.17) if tilts[name] < 45 else (-0.28, before[i, 1])
+            name_point(wide, surname, spot, (0, 0), weight="bold", **CENTERED)
+        close.plot(*np.transpose([(0, 0), after[i]]), color=look["color"], lw=1.5)
+        close.plot(*after[i], ms=9, zorder=4, **look)
+        # Written along its ray, on the side away from the next ray, a name stays clear.
+        rival = min(tilts.keys() - {name}, key=lambda o: abs(tilts[o] - tilts[name]), default=name)
+        side = "baseline" if tilts[name] >= tilts[rival] else "top"
+        along = {"rotation": tilts[name], "rotation_mode": "anchor", "va": side, "weight": "bold"}
+        name_point(close, surname, after[i], tuple(10 * after[i]), **along)
+    right, top = before.max(axis=0) + 0.35
+    wide.set(title="Each point slides along its own ray", xlim=(-0.6, right), ylim=(-0.35, top))
+    close.set(title="Close-up: only direction is left", xlim=(0, 1.3), ylim=(0, 1.3))
+    close.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     style.plane(wide, [f"{feature}, in hundreds" for feature in features])
     style.plane(close, [f"{feature}, normalized" for feature in features])
     return row
@@ -106,7 +124,7 @@ def near_zero(points: ArrayLike, ax: Axes | None = None) -> Axes:
 def chord(angle: float, ax: Sequence[Axes] | None = None) -> list[Axes]:
     """Draw two unit vectors ``angle`` degrees apart, and their distance against their cosine."""
     circle, line = row = style.panels(
-        2, ax, (8.4, 3.3), (0.01, 0.95, 0.21, 0.9), width_ratios=[3, 2]
+        2, ax, (8.4, 3.3), (0.02, 0.95, 0.21, 0.9), width_ratios=[3, 2]
     )
     cosine, sine = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     squared = (1 - cosine) ** 2 + sine**2
@@ -115,18 +133,19 @@ def chord(angle: float, ax: Sequence[Axes] | None = None) -> list[Axes]:
     circle.plot([cosine, cosine], [0, sine], color=GRAY, ls=":")
     circle.plot([0, cosine], [-0.07, -0.07], color=ORANGE, lw=4, solid_capstyle="butt")
     circle.text(cosine / 2, -0.23, f"cosine {words.number(cosine, 'z.2f')}", ha="center")
-    circle.plot([1, cosine], [0, sine], color=RED, ls="--", lw=2)
-    for name, tip in {"u": (1, 0), "v": (cosine, sine)}.items():
+    circle.plot([1, cosine], [0, sine], color=RED, ls="--", lw=2, zorder=4)
+    for tip in (1, 0), (cosine, sine):
         style.arrow(circle, (0, 0), tip, BLUE, lw=2)
-        circle.text(1.1 * tip[0], 1.1 * tip[1], name, ha="center", va="center", weight="bold")
-    title = f"At {angle:g}°, the dashed distance is {np.sqrt(squared):.2f}"
-    circle.set(title=title, xlim=(-1.25, 1.25), ylim=(-0.6, 1.25), aspect="equal", anchor="N")
+    circle.text(1.09, -0.07, "u", CENTERED, weight="bold")
+    circle.text(1.09 * cosine, 1.06 * sine + 0.05, "v", CENTERED, weight="bold")
+    title = f"At {angle:g}°, the dashed distance is {np.sqrt(squared):.3f}"
+    circle.set(title=title, xlim=(-1.25, 1.25), ylim=(-0.15, 1.2), aspect="equal")
     circle.set_axis_off()
     line.plot([-1, 1], [4, 0], color=GRAY)
     line.plot([cosine], [squared], "o", color=RED, ms=9)
     line.set(xticks=[-1, 0, 1], yticks=[0, 2, 4], ylabel="squared distance")
     line.set_xticklabels(["−1\nopposite", "0\nright angle", "1\nsame way"])
-    line.set(title=f"Its square is {squared:.2f}", xlabel="cosine")
+    line.set(title=f"Its square is {squared:.3f}", xlabel="cosine")
     return row
 
 

@@ -16,7 +16,7 @@ from course_lib.plots.style import GRAY, INK, PALE, name_point
 
 Classifier = Callable[[np.ndarray], np.ndarray]  # Takes a row for each query; gives their labels.
 
-_STAR: dict[str, Any] = {"marker": "*", "s": 260, "color": INK, "edgecolor": "white", "zorder": 5}
+_STAR: dict[str, Any] = {"marker": "*", "ms": 18, "color": INK, "mec": "w", "ls": "", "zorder": 5}
 
 
 def unknown_among_known(
@@ -29,7 +29,7 @@ def unknown_among_known(
     """Draw labeled points, and a star for the one to be named."""
     ax = style.axes(ax, (9, 3.7))
     style.scatter_groups(ax, points, labels, alpha=0.85)
-    ax.scatter(query[0], query[1], label="unknown", **_STAR)
+    ax.plot(*query, label="unknown", **_STAR)
     style.plane(ax, features)
     style.legend_above(ax)
     return ax
@@ -109,10 +109,13 @@ def one_vote_to_regions(
     style.scatter_groups(some, grid, classifier(grid), s=60)
     fine = _grid(window, (90, 90))
     _shade(every, fine, _poll_all(classifier, fine), known)
-    style.scatter_groups(every, xy, known, s=20)
+    style.scatter_groups(every, xy, known, s=12)
+    for panel in some, every:
+        panel.plot(*center, **_STAR)
     titles = ["Hold one poll", "Hold 81, and mark the winners", "Hold a poll everywhere"]
     for panel, title in zip(row, titles, strict=True):
         panel.set(title=title, xlim=window[0], ylim=window[1], xlabel=features[0], aspect="equal")
+        panel.label_outer()
     one.set(ylabel=features[1])
     style.legend_below(one)
     return row
@@ -133,7 +136,9 @@ def regions(
     across, up = width + 0.9, height + 0.95
     ax = style.axes(ax, (across, up), (0.7 / across, 1 - 0.2 / across, 0.55 / up, 1 - 0.4 / up))
     grid = _grid(window, (round(22 * width), round(22 * height)))
-    _shade(ax, grid, _poll_near_borders(classifier, grid, xy, np.asarray(labels)), labels)
+    winners = _poll_near_borders(classifier, grid, xy, np.asarray(labels))
+    _shade(ax, grid, winners, labels)
+    _name_regions(ax, grid, winners, xy)
     style.scatter_groups(ax, xy, labels, s=18)
     ax.set(title=title, xlim=window[0], ylim=window[1])
     style.plane(ax, features)
@@ -154,7 +159,9 @@ def rival_regions(
     window = _window(xy)
     grid = _grid(window, (80, 110))
     for panel, (title, classifier) in zip(row, classifiers.items(), strict=True):
-        _shade(panel, grid, _poll_all(classifier, grid), labels)
+        winners = _poll_all(classifier, grid)
+        _shade(panel, grid, winners, labels)
+        _name_regions(panel, grid, winners, xy)
         style.scatter_groups(panel, xy, labels, s=18)
         panel.set(title=title, xlim=window[0], ylim=window[1])
         panel.set(xlabel=features[0], ylabel=features[1])
@@ -197,7 +204,7 @@ def _draw_poll(
     style.scatter_groups(ax, xy, labels, s=size)
     ax.add_patch(Circle(tuple(query), distances[-1], fc=(PALE, 0.4), ec=GRAY, ls="--", zorder=0))
     ax.add_collection(LineCollection([[query, end] for end in xy[voters]], color=INK, zorder=0.5))
-    ax.scatter(*query, **{**_STAR, "s": 4 * size + 40})
+    ax.plot(*query, **_STAR)
     return distances[-1], voters
 
 
@@ -236,3 +243,18 @@ def _shade(ax: Axes, grid: np.ndarray, winners: np.ndarray, labels: ArrayLike) -
         surface = (grid[..., 0], grid[..., 1], (winners == name).astype(float))
         region = ax.contourf(*surface, levels=[0.5, 2], colors=[color], alpha=0.2, zorder=0)
         region.set(edgecolor=INK, linewidth=0.6, antialiased=True)
+
+
+def _name_regions(ax: Axes, grid: np.ndarray, winners: np.ndarray, xy: np.ndarray) -> None:
+    """Write each winner's name in the roomiest part of its region."""
+    corner, span = grid[0, 0], grid[-1, -1] - grid[0, 0]
+    # A name is wider than it is tall, so room to the sides counts for less.
+    scale = ax.bbox.size / span * (0.4, 1)
+    spots, owners = (grid[::3, ::3].reshape(-1, 2) - corner) * scale, winners[::3, ::3].ravel()
+    to_edge = np.minimum(spots, span * scale - spots).min(axis=1)
+    for name in np.unique(owners):
+        own = owners == name
+        obstacles = np.vstack([spots[~own], (xy - corner) * scale])
+        room = np.minimum(nearest(obstacles, spots[own], k=1).distances[:, 0], to_edge[own])
+        x, y = spots[own][room.argmax()] / scale + corner
+        ax.text(x, y, name, style.CENTERED, size=9, style="italic")

@@ -1,4 +1,13 @@
-"""Text for figures."""
+"""Text for figures, including names that a user chose."""
+
+from textwrap import wrap
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 
 
 def counted(count: int, thing: str) -> str:
@@ -9,3 +18,30 @@ def counted(count: int, thing: str) -> str:
 def number(value: float, form: str = ",g") -> str:
     """Format a number with a true minus sign, as the axes do."""
     return format(value, form).replace("-", "−")
+
+
+def plain(text: object) -> str:
+    """Keep a dollar sign from starting a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def fit(text: object, letters: int, lines: int = 1) -> str:
+    """Make a name plain, and fit it into lines that are about as wide as so many letters.
+
+    A long name loses its middle, because similar names tend to differ at one end.
+    """
+    whole = " ".join(str(text).split())
+    width = sum(2 if east_asian_width(c) in "WF" else 1.25 if c.isupper() else 1 for c in whole)
+    letters = max(2, round(letters * len(whole) / (width or 1)))
+    rows, kept = wrap(whole, letters), min(len(whole), letters * lines)
+    while len(rows) > lines:
+        kept -= 1
+        rows = wrap(f"{whole[: (kept + 1) // 2]}…{whole[len(whole) - kept // 2 :]}", letters)
+    return plain("\n".join(rows))
+
+
+def as_marker(text: str, size: float, weight: str) -> dict[str, Any]:
+    """The style that plots text as a marker. Hundreds of copies then cost no more than one."""
+    shape = TextPath((0, 0), plain(text), size, FontProperties(weight=weight))
+    corners = np.asarray(shape.vertices) - (shape.get_extents().intervalx.mean(), 0.36 * size)
+    return {"marker": Path(corners, shape.codes), "ms": 2 * np.abs(corners).max(), "mew": 0}

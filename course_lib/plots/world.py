@@ -21,7 +21,7 @@ from course_lib.analysis import Analysis, find_code
 from course_lib.plots import callouts, globe, style
 from course_lib.plots.callouts import Floats
 from course_lib.plots.style import INK, RED
-from course_lib.plots.words import counted
+from course_lib.plots.words import counted, plain
 
 _NEAR_TO_FAR = LinearSegmentedColormap.from_list(
     "near to far", ["#0a1747", "#173a8a", "#1f78b4", "#45b2c0", "#a4d9b8", "#e2efb9", "#fbf3cf"]
@@ -62,14 +62,17 @@ def small_maps(
     analyses: Mapping[str, Analysis], target: str, ax: Sequence[Axes] | None = None
 ) -> list[Axes]:
     """Draw the target's map for each titled analysis, with its nearest three named below."""
-    row = style.panels(len(analyses), ax, (8.6, 2.5))
+    row = style.panels(len(analyses), ax, (9.6, 3.0))
     for panel, (title, analysis) in zip(row, analyses.items(), strict=True):
         nearest = ", ".join(name for _, _, name, _ in analysis.KNN(target, k=3))
         code = find_code(analysis.dataset, target)
-        panel.set(xlim=_CORNERS[:, 0], ylim=(-1.5, 1.35), aspect="equal", title=title)
+        panel.set(xlim=_CORNERS[:, 0], ylim=(-1.8, 1.35), aspect="equal", title=title)
         panel.set_axis_off()
         _earth(panel, _shades(analysis, code)[0], code)
         _fill(panel, [_words(f"Nearest: {nearest}", 0, -1.36, 0.5, 2.2 * _TYPE)], facecolor=INK)
+        _color_bar(panel, -1, 1, -1.72, 0.1)
+        ends = [("alike", -1.1, -1.67, 1), ("unlike", 1.1, -1.67, 0)]
+        _fill(panel, [_words(*end, size=1.9 * _TYPE) for end in ends], facecolor=_NOTE)
     return row
 
 
@@ -161,8 +164,7 @@ def _key(ax: Axes, shades: dict[str, float], widest: float) -> None:
     level = np.arange(len(pile)) - np.searchsorted(pile, pile)
     heights = floor + 0.04 + level * min(width, 0.56 / (level.max() + 1))
     _marks(ax, np.column_stack([left + (pile + 0.5) * width, heights]), shades, 0.45 * width)
-    steps = [_box(left + i * width, floor - 0.05, width, 0.05) for i in range(piles)]
-    _fill(ax, steps, facecolor=_NEAR_TO_FAR((np.arange(piles) + 0.5) / piles))
+    _color_bar(ax, left, right, floor - 0.05, 0.05)
     scale = {0: "0  alike", 0.5: "distance", 1: f"unlike  {widest:.1f}"}
     words = [_words(text, left + at * (right - left), -1.95, at) for at, text in scale.items()]
     _fill(ax, words, facecolor=INK)
@@ -171,6 +173,12 @@ def _key(ax: Axes, shades: dict[str, float], widest: float) -> None:
     notes = _words(f"● on the map     ◆ too small to draw ({small})", left, -2.1)
     _fill(ax, [notes, _words("lacks data", right, -2.1, 1)], facecolor=_NOTE)
     _fill(ax, [_box(2.15, -2.135, 0.12, 0.07)], lw=0.4, **_HATCHED)
+
+
+def _color_bar(ax: Axes, left: float, right: float, bottom: float, height: float) -> None:
+    edges, width = np.linspace(left, right, 48, endpoint=False, retstep=True)
+    steps = [_box(x, bottom, float(width), height) for x in edges]
+    _fill(ax, steps, facecolor=_NEAR_TO_FAR(np.linspace(0, 1, len(steps))), antialiased=False)
 
 
 def _marks(ax: Axes, places: Floats, shades: dict[str, float], radius: float) -> None:
@@ -202,7 +210,7 @@ def _words(
 @lru_cache(maxsize=1024)
 def _lettering(text: str, bold: bool) -> tuple[Path, float]:
     font = FontProperties(weight="bold" if bold else "normal")
-    letters = TextPath((0, 0), text.replace("$", r"\$"), size=1, prop=font)
+    letters = TextPath((0, 0), plain(text), size=1, prop=font)
     return letters, float(np.asarray(letters.vertices)[:, 0].max())
 
 

@@ -1,6 +1,5 @@
 """What the dendrograms and spanning trees really draw."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
@@ -9,13 +8,7 @@ from scipy.cluster import hierarchy
 from course_lib import single_linkage
 from course_lib.plots import trees
 from course_lib.plots.display import Picture
-from course_lib.plots.style import BLUE, GRAY, ORANGE
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
+from course_lib.plots.style import BLUE, GRAY, GREEN, ORANGE
 
 
 def brackets(ax):
@@ -75,3 +68,12 @@ def test_the_three_views_show_one_partition(radius, count):
     looks = [[(m.get_color(), m.get_marker(), len(m.get_xdata())) for m in own] for own in marks]
     assert looks[0] == looks[1] == looks[2]
     assert len(looks[0]) == count
+
+
+def test_a_cluster_keeps_its_color_when_two_others_merge():
+    row = trees.merge_steps([(0, 0), (1, 0), (6, 0), (8, 0), (20, 0), (23, 0)], "abcdef")
+    colors = [
+        [line.get_color() for line in ax.lines if sorted(line.get_xdata()) == [20, 23]][-1]
+        for ax in row[2:4]
+    ]
+    assert colors == [GREEN, GREEN]

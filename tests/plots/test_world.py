@@ -16,12 +16,6 @@ SCHOOLS = Dataset.education()
 ANALYSIS = Analysis(SCHOOLS, j=25)
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
 def color_at(ax, longitude, latitude):
     ax.figure.canvas.draw()
     x, y = ax.transData.transform(globe.equal_earth([(longitude, latitude)]))[0]

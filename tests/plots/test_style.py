@@ -1,0 +1,56 @@
+"""What every figure shares."""
+
+import gc
+import inspect
+from contextlib import suppress
+
+import matplotlib.pyplot as plt
+import pytest
+
+from course_lib import plots
+from course_lib.plots import sliders, style
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "dimensions",
+        "distance",
+        "gaps",
+        "presorting",
+        "scaling",
+        "scores",
+        "spheres",
+        "stability",
+        "tour",
+        "trees",
+        "vectors",
+        "votes",
+        "world",
+    ],
+)
+def test_every_figure_can_be_drawn_on_the_callers_axes(name):
+    module = getattr(plots, name)
+    for title, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__ and not title.startswith("_"):
+            assert inspect.signature(function).parameters["ax"].default is None, title
+
+
+def test_given_axes_are_used_and_no_figure_is_opened():
+    figure, row = plt.subplots(1, 2)
+    assert plots.vectors.chord(50, ax=row) == list(row)
+    assert plt.get_fignums() == [figure.number]
+
+
+def test_margins_hold_whatever_the_labels():
+    ax = style.axes(margins=(0.1, 0.9, 0.2, 0.7))
+    ax.set_ylabel("tall\n" * 9)
+    ax.figure.draw_without_rendering()
+    assert ax.get_position().extents == pytest.approx([0.1, 0.2, 0.9, 0.7])
+
+
+def test_a_failed_redraw_leaves_garbage_collection_on():
+    with suppress(ValueError), sliders._collector_paused():
+        assert not gc.isenabled()
+        raise ValueError
+    assert gc.isenabled()
