@@ -184,7 +184,7 @@ class Analysis:
             reason = f"it has {count} of the {j} values, and min_values is {self.min_values}"
         else:
             reason = "all its Z scores are 0, and a vector of zeros has no direction"
-        raise ValueError(f"{self.dataset.C[code][0]} ({code}) has no vector: {reason}.")
+        raise ValueError(f"{_label(self.dataset, code)} has no vector: {reason}.")
 
     def __repr__(self) -> str:
         return f"<Analysis: {len(self.U):,} unit vectors, j = {len(self.variables)}>"
@@ -205,9 +205,14 @@ def find_code(dataset: Dataset, target: str) -> str:
     if found:
         raise ValueError(f"{target!r} could be any of {found}. Give one of these codes.")
     close = _close_codes(wanted, names)
-    guesses = " or ".join(f"{dataset.C[code][0]} ({code})" for code in close)
+    guesses = " or ".join(_label(dataset, code) for code in close)
     advice = f"Did you mean {guesses}?" if close else "dataset.C lists them all."
     raise ValueError(f"{target!r} is not a code or a name in this data set. {advice}")
+
+
+def _label(dataset: Dataset, code: str) -> str:
+    name = dataset.C[code][0]
+    return name if name == code else f"{name} ({code})"
 
 
 def _close_codes(wanted: str, names: dict[str, str]) -> list[str]:

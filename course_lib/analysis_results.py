@@ -1,6 +1,7 @@
 """What an `Analysis` returns: ordinary lists that show themselves as tables."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from course_lib.files.views import html_table, period
@@ -38,12 +39,23 @@ class NeighborList(_Result[tuple[float, str, str, str]]):
         self, rows: Iterable[tuple[float, str, str, str]], analysis: "Analysis", target: str
     ) -> None:
         caption = f"Nearest to {_describe(analysis, target)}{_period(analysis)}"
-        super().__init__(rows, caption, ["name", "code", "distance", "measured", "region"])
+        rows = list(rows)
+        # In a student's own table the names are the codes, and there may be no regions.
+        useful = {
+            "name": True,
+            "code": any(code != name for _, code, name, _ in rows),
+            "distance": True,
+            "measured": True,
+            "region": any(region for *_, region in rows),
+        }
+        self._useful = list(useful.values())
+        super().__init__(rows, caption, list(compress(useful, self._useful)))
         self._measured, self._j = analysis.measured, len(analysis.variables)
 
     def _cells(self, row: tuple[float, str, str, str]) -> list[str]:
         distance, code, name, region = row
-        return [name, code, f"{distance:.4f}", f"{self._measured[code]}/{self._j}", region]
+        cells = [name, code, f"{distance:.4f}", f"{self._measured[code]}/{self._j}", region]
+        return list(compress(cells, self._useful))
 
 
 class Contribution(NamedTuple):

@@ -302,3 +302,13 @@ def test_names_stay_text_in_html():
         assert "<b>" not in page
         assert "<i>" not in page
         assert "data from" not in page
+
+
+def test_a_table_without_codes_or_regions_shows_neither():
+    values = np.array([[1, 9], [2, 7], [8, 1], [np.nan, np.nan]])
+    analysis = Analysis(Dataset.from_table(Table(["Fig", "Yam", "Oat", "Rye"], ["x", "y"], values)))
+    header, first, _ = repr(analysis.KNN("Fig")).splitlines()[1:]
+    assert header.split() == ["name", "distance", "measured"]
+    assert first.split()[::2] == ["Yam", "2/2"]
+    with pytest.raises(ValueError, match=r"^Rye has no vector"):
+        analysis.KNN("Rye")
