@@ -38,19 +38,21 @@ class Lesson:
 
     def write(self, id: str, **details: Any) -> Callable[[Solution], Solution]:
         """Add a function that the student writes from a stub."""
-        return self._decorator(FunctionExercise, id=id, **details)
+        return self.of_kind(FunctionExercise, id=id, **details)
 
     def repair(self, id: str, *, broken: Mistake, **details: Any) -> Callable[[Solution], Solution]:
         """Add a function that the student receives ``broken``."""
-        return self._decorator(FunctionExercise, id=id, broken=broken, **details)
+        return self.of_kind(FunctionExercise, id=id, broken=broken, **details)
 
     def apply(self, id: str, **details: Any) -> Callable[[Solution], Solution]:
         """Add a question about data, whose answer is what the solution returns."""
-        return self._decorator(Application, id=id, **details)
+        return self.of_kind(Application, id=id, **details)
 
-    def _decorator(
+    def of_kind(
         self, kind: Callable[..., Exercise], **details: Any
     ) -> Callable[[Solution], Solution]:
+        """Add an exercise of any class that takes a solution, such as a subclass of your own."""
+
         def add(solution: Solution) -> Solution:
             self._add(kind(name=solution.__name__, solution=solution, **details))
             return solution

@@ -681,7 +681,7 @@ def _from_poland(dataset: Dataset, j: int, k: int = 3) -> list[tuple[float, str,
     return KNN(search, "POL", k)
 
 
-@lesson._decorator(
+@lesson.of_kind(
     _Assembly,
     id="presort-search",
     examples=[(["POL", "CHL", "EST", "GHA", "HUN", "IND", "MEX"], j) for j in (20, 5)],
