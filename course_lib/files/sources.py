@@ -1,6 +1,8 @@
 """Files, the members of zips and the sheets of workbooks, each opened as text."""
 
 import io
+import math
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -25,6 +27,10 @@ PROGRESS_BYTES = 20_000_000
 
 _BLOCK = 1 << 19  # Small enough to stay in the processor's cache.
 _TABLES = (".csv", ".tsv", ".txt", *workbooks.SUFFIXES)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_OTHER_SCRIPT = re.compile(
+    rb"[\x80-\x9f\xa1-\xff]{4}"
+)  # No Western word has four accents in a row.
 _ENCODING_ADVICE = 'Save it as "CSV UTF-8", or name its encoding, such as encoding="cp1251".'
 
 
@@ -59,8 +65,10 @@ class Source:
                 sample += b"" if sample[-2:].isascii() else stream.read(2)
         from charset_normalizer import from_bytes
 
-        match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if match is None:
+        # A table is not prose: judged as prose, €6 is noise and −3 in UTF-8 is Windows-1252.
+        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        if match is None or (match.encoding == "cp1252" and _OTHER_SCRIPT.search(sample)):
             raise self.error(f"this is not UTF-8, UTF-16 or Windows-1252 text. {_ENCODING_ADVICE}")
         return match.encoding
 

@@ -43,7 +43,7 @@ def sheets_as_csv(stream: IO[bytes], error: Error) -> dict[str, bytes]:
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.start is not None:
                 text = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="", write_through=True)
                 rows = sheet.iter_rows(preserve_errors=True)

@@ -67,11 +67,20 @@ def test_accents_in_every_usual_encoding(save, encoding, rows_before):
     assert read_table(save(text, encoding=encoding)).names[-2:] == ["Côte d’Ivoire", "Curaçao"]
 
 
-def test_another_encoding_must_be_named(save):
-    path = save("name,x\nМосква,1\nКазань,2\n", encoding="cp1251")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["€", "°C", "é", "½", "×", "“Åre”"])
+def test_a_file_full_of_symbols_keeps_its_encoding(save, encoding, name):
+    assert read_table(save("name,x\n" + f"{name},1\n" * 5, encoding=encoding)).names == [name] * 5
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "Москва"), ("gbk", "北京"), ("shift_jis", "東京")]
+)
+def test_another_encoding_must_be_named(save, encoding, name):
+    path = save(f"name,x\n{name},1\n", encoding=encoding)
     with pytest.raises(ValueError, match=r"table\.csv.*encoding="):
         read_table(path)
-    assert read_table(path, encoding="cp1251").names == ["Москва", "Казань"]
+    assert read_table(path, encoding=encoding).names == [name]
 
 
 @pytest.mark.parametrize(
