@@ -14,6 +14,7 @@ from course_lib.grading.results import CannotGrade, as_text
 from course_lib.grading.statements import PARSING, split
 
 _HEADING = re.compile(r"^#+ Exercise (\d+)[^:\n]*: *(.+)", re.MULTILINE)
+_OPTION = re.compile(r"^- \*\*(\w)\.\*\* (.+)", re.MULTILINE)
 
 
 @dataclass
@@ -35,12 +36,33 @@ class Assignment:
     def titles(self) -> dict[str, str]:
         """Each exercise as the notebook heads it, or else the name of its answer."""
         titles = {id: f"`{exercise.name}`" for id, exercise in self.exercises.items()}
-        for statement in self.handout.statements:
-            for id in titles.keys() & statement.checks:
-                above = "\n".join(cell.source for cell in self.handout.cells[: statement.cell])
-                if headings := _HEADING.findall(above):
-                    titles[id] = ". ".join(headings[-1])
+        for id, above in self._text_above.items():
+            if headings := _HEADING.findall(above):
+                titles[id] = ". ".join(headings[-1])
         return titles
+
+    @cached_property
+    def choices(self) -> dict[tuple[str, str], str]:
+        """The wrong option of a prediction, by the exercise's id and the reply that it gets."""
+        return {
+            (id, reply): option
+            for id, above in self._text_above.items()
+            for letter, option in _OPTION.findall(above)  # A letter's last use is this exercise's.
+            if (reply := getattr(self.exercises[id], "wrong", {}).get(letter))
+        }
+
+    @cached_property
+    def questions(self) -> dict[str, str]:
+        """What each reflection asks, by its title."""
+        return {title: prompt.strip() for _, title, prompt in self.handout.prompts()}
+
+    @cached_property
+    def _text_above(self) -> dict[str, str]:
+        return {
+            id: "\n".join(cell.source for cell in self.handout.cells[: statement.cell])
+            for statement in self.handout.statements
+            for id in self.exercises.keys() & statement.checks
+        }
 
     @cached_property
     def starters(self) -> set[str]:

@@ -1,5 +1,7 @@
 """grades.csv, in which any cell that the instructor changes stays changed."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -73,7 +75,10 @@ class Gradebook:
 
 
 def _outline(name: str) -> str:
-    return "".join(letter if letter.isascii() else "?" for letter in name.strip().lstrip("0"))
+    if lms_id := re.search(r"\(\d+\)$", name.strip()):
+        return lms_id[0]  # The instructor may well respell the name before it.
+    letters = unicodedata.normalize("NFC", name).strip().lstrip("0")
+    return "".join(letter if letter.isascii() else "?" for letter in letters)
 
 
 def _key(row: Row) -> Key:

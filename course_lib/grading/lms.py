@@ -107,6 +107,8 @@ def _scores(
     """Scores as they stand in grades.csv, so that the instructor's edits are what is uploaded."""
     if len({grade.lesson for grade in grades if grade.lesson}) > 1:
         raise ValueError(f"{lms.title()} takes one lesson at a time. Choose it with --lesson.")
+    strays = gradebook.rows.keys() - {grade.key for grade in grades}
+    left_out += [f"the row for {name!r} matches no submission" for name, _ in sorted(strays)]
     found = False
     for grade in grades:
         row = gradebook.rows[grade.key]

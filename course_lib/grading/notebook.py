@@ -42,9 +42,9 @@ class Notebook:
     def reflections(self, handout: "Notebook") -> dict[str, str]:
         """What stands under each reflection's heading, less what the ``handout`` has there."""
         handed_out = handout.prose()
-        prompts = {title: prompt for _, title, prompt in handout._prompts()}
+        prompts = {title: prompt for _, title, prompt in handout.prompts()}
         found = {}
-        for index, title, prompt in self._prompts():
+        for index, title, prompt in self.prompts():
             below: list[str] = []
             for after in self.cells[index + 1 : index + 10]:
                 if after.is_code or _ends_reflection(after.source, handed_out, first=not below):
@@ -60,7 +60,7 @@ class Notebook:
             found[title] = as_text(text, _LONGEST_REFLECTION)
         return found
 
-    def _prompts(self) -> Iterator[tuple[int, str, str]]:
+    def prompts(self) -> Iterator[tuple[int, str, str]]:
         """Each reflection's place, its title, and the rest of the cell that asks for it."""
         for index, cell in enumerate(self.cells):
             if not cell.is_code and (heading := _REFLECTION.match(cell.source)):

@@ -32,7 +32,11 @@ def write_pages(folder: Folder, assignments: dict[str, Assignment]) -> None:
         if grade.marks.verdicts:
             scored[grade.lesson].append(grade)
     summaries = [Summary(lesson, grades) for lesson, grades in scored.items()]
-    report = _render("report.html", folder=folder, summaries=summaries, links=links, **common)
+    book = folder.gradebook
+    settled = {key for key in book.rows if book.edited(key).keys() & {"score", "status"}}
+    report = _render(
+        "report.html", folder=folder, summaries=summaries, links=links, settled=settled, **common
+    )
     folder.write("report.html", report)
 
     rows = [

@@ -134,10 +134,10 @@ def save(path, rows, encoding="utf-8", **dialect):
     return path
 
 
-def edit(out, student, /, encoding="utf-8", delimiter=",", **cells):
+def edit(out, whose, /, encoding="utf-8", delimiter=",", **cells):
     """Change grades.csv as a spreadsheet would."""
     rows = rows_of(out / "grades.csv")
-    rows = [row | (cells if row["student"] == student else {}) for row in rows]
+    rows = [row | (cells if row["student"] == whose else {}) for row in rows]
     columns = list(rows[0] | cells)
     table = [columns, *([row.get(name, "") for name in columns] for row in rows)]
     save(out / "grades.csv", table, encoding, delimiter=delimiter)

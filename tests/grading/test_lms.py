@@ -61,9 +61,11 @@ def test_canvas_gets_each_score_by_id_and_no_zero_for_the_ungraded(tmp_path, out
     ]
     assert "doeal (43) has no score" in capsys.readouterr().out
 
-    edit(out, "doeal (43)", score="6,5")
+    edit(out, "doeal (43)", score="6,5", student="Doe, Al (43)")
+    edit(out, "libo (41)", score="1", student="Bo")
     grade(work, out, "--canvas", "Lab 5")
     assert "doeal,43,,6.5" in (out / "canvas.csv").read_text().splitlines()
+    assert "'Bo' matches no submission" in capsys.readouterr().out
 
     edit(out, "doeal (43)", score="six")
     assert "'six'" in refusal(capsys, work, out, "--canvas", "Lab 5")

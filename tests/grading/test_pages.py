@@ -61,6 +61,7 @@ def graded(tmp_path_factory):
     work = zipped(folder / "class.zip", files)
     grade(work, folder / "out", "--jobs", 1)
     edit(folder / "out", "bo", score="4.5")
+    edit(folder / "out", "cy", status="asked again")
     grade(work, folder / "out")
     return folder / "out"
 
@@ -72,6 +73,8 @@ def test_the_report_counts_misconceptions_and_gathers_what_needs_a_person(graded
     assert DIAGNOSIS.replace("`", "") in misconceptions
     assert "Ada, ada, bo" in misconceptions or "ada, Ada, bo" in misconceptions
     assert "cy.pdf was not graded" in report.under("Needs a look")
+    assert "settled" in report.under("Needs a look")
+    assert "0 to look at" in report.text
     assert report.under("Hardest").split("%")[0].endswith("5 4 56")
     assert "Left blank by 8" in report.under("Reflection")
 
