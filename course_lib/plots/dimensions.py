@@ -84,7 +84,7 @@ def pairs(
 
 def correlation_grid(matrix: ArrayLike, names: Sequence[str], ax: Axes | None = None) -> Axes:
     """Shade the strength of each correlation, with a dot where it is above 0.9."""
-    ax = style.axes(ax, (9.6, 4.9), (0.465, 0.96, 0.1, 0.985))
+    ax = style.axes(ax, (9.6, 4.9), (0.455, 0.945, 0.1, 0.985))
     strength = np.abs(np.asarray(matrix))
     image = ax.imshow(strength, cmap="Blues", vmin=0, vmax=1)
     ax.plot(*np.nonzero(strength > 0.9), "o", color="white", ms=2.5)

@@ -121,11 +121,8 @@ def _column_headings(ax: Axes, runs: list[tuple], rows: int, inch: float) -> Non
         for choices, group in groupby(run[:depth] for run in runs):
             width = len(list(group))
             name = str(choices[-1]).replace("_", " ")
-            text = fit(name, int(12.2 * width / inch), 3 if depth == 1 else 2)
-            weight = "bold" if depth == 1 else "normal"
-            ax.text(
-                left + width / 2, y - 0.12, text, ha="center", va="bottom", size=8.5, weight=weight
-            )
+            text = fit(name, int(12.5 * width / inch), 3 if depth == 1 else 2)
+            ax.text(left + width / 2, y - 0.12, text, ha="center", va="bottom", size=9)
             spans.append((left, left + width))
             left += width
         starts, ends = np.transpose(spans)

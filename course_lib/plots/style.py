@@ -1,5 +1,6 @@
 """The course's look: one palette, one set of markers, one way to start a figure."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 
 # Okabe and Ito's colors, which stay distinct under the common kinds of color blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
-RED, SKY, YELLOW = "#d55e00", "#56b4e9", "#f0e442"
+RED, SKY = "#d55e00", "#56b4e9"
 INK, GRAY, PALE = "#222222", "#8a8a8a", "#dddddd"
 DIM = "#666666"  # Fainter than ink, and still dark enough for small text.
 CELL, TINT, CREAM = "#f0f0f0", "#cfe5f3", "#fbe3b0"
@@ -31,6 +32,11 @@ _WIDER_FONTS = {
     "Arial Unicode MS",  # macOS
     *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "WenQuanYi Micro Hei"),  # Linux
 }
+
+# Some of them have no bold, and a note about that would land in every lesson's output.
+logging.getLogger("matplotlib.font_manager").addFilter(
+    lambda note: not ("font weight" in str(note.msg) and _WIDER_FONTS.intersection(note.args or ()))
+)
 
 plt.rcParams.update(
     {

@@ -32,11 +32,11 @@ def fit(text: object, letters: int, lines: int = 1) -> str:
     """
     whole = " ".join(str(text).split())
     width = sum(2 if east_asian_width(c) in "WF" else 1.25 if c.isupper() else 1 for c in whole)
-    letters = max(2, round(letters * len(whole) / (width or 1)))
+    letters = max(3, round(letters * len(whole) / (width or 1)))
     rows, kept = wrap(whole, letters), min(len(whole), letters * lines)
     while len(rows) > lines:
         kept -= 1
-        rows = wrap(f"{whole[: (kept + 1) // 2]}…{whole[len(whole) - kept // 2 :]}", letters)
+        rows = wrap(f"{whole[: (kept + 1) // 2]} … {whole[len(whole) - kept // 2 :]}", letters)
     return plain("\n".join(rows))
 
 
