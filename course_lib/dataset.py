@@ -14,7 +14,6 @@ from course_lib.files.worldbank.headers import Header, find_headers
 from course_lib.files.worldbank.latest import as_years, latest_values
 from course_lib.files.worldbank.matching import Matcher
 from course_lib.files.worldbank.metadata import read_definitions, read_economies
-from course_lib.files.worldbank.observations import read_observations
 from course_lib.files.worldbank.spellings import simplify
 from course_lib.scaling import z_scores
 
@@ -159,9 +158,7 @@ class Dataset:
         years = as_years(years)
         headers = find_headers(datafile, "data", self._encoding)
         matcher = Matcher(self.C, self._aggregates, self.D, self._stand_in)
-        self.raw, self.year, self.years = latest_values(
-            [read_observations(header, self._decimal) for header in headers], matcher, years
-        )
+        self.raw, self.year, self.years = latest_values(headers, self._decimal, matcher, years)
         self.left_out = matcher.left_out
         self.notes = list(dict.fromkeys(self.notes + matcher.notes))
         self._score()

@@ -110,7 +110,7 @@ def test_a_web_page_saved_as_csv(load):
 
 
 def test_wrong_years(load):
-    with pytest.raises(ValueError, match="no values for 1990, only for 2015"):
+    with pytest.raises(ValueError, match=r"no values for 1990\. The file covers 2015"):
         load("AAA,X,1\n", years=1990)
     with pytest.raises(TypeError, match=r"range\(2010, 2015\)"):
         load("AAA,X,1\n", years="2015")

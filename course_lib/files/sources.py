@@ -81,19 +81,22 @@ class Source:
             raise self.error("the file is empty.")
         if start.lstrip().lower().startswith(("<!doctype", "<html", "<head", "<body", "<?xml")):
             raise self.error("this is a web page or XML, not a table. Download the CSV again.", 1)
-        if start.lstrip().startswith(('{"', "[{", "{\n", "[\n")):
+        if start.lstrip().startswith(('{"', "[{", "{\n", "[\n", "{\r", "[\r")):
             raise self.error("this is JSON, not a table. Download the data as CSV.", 1)
         return find_delimiter(list(islice(lines_of([start]), 200)))
 
     def blocks(self, progress: bool = False) -> Iterator[str]:
-        """Yield the text in blocks of whole lines, each ended by a plain newline."""
+        """Yield the text in blocks of whole lines. `lines_of` makes their line ends alike."""
+        with _unzipping(self.name), self.open_bytes() as stream:
+            # Translating line ends here would take four times as long as reading does.
+            newline = "\n" if b"\n" in stream.read(_BLOCK) else None
         with (
             _unzipping(self.name),
             self.open_bytes() as stream,
             _progress(self, shown=progress and self.size > PROGRESS_BYTES) as advance_to,
         ):
             try:
-                text = io.TextIOWrapper(stream, self.encoding)
+                text = io.TextIOWrapper(stream, self.encoding, newline=newline)
                 while block := text.read(_BLOCK) + text.readline(MAX_LINE):
                     if len(block) >= _BLOCK + MAX_LINE:
                         raise self.error(f"a line is longer than {MAX_LINE:,} characters.")
@@ -128,7 +131,7 @@ def _as_it_looks(text: str) -> str:
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    return chain.from_iterable(map(io.StringIO, blocks))
+    return chain.from_iterable(io.StringIO(block, newline=None) for block in blocks)
 
 
 def sources_in(file: File, encoding: str | None = None, limit: int = MAX_BYTES) -> list[Source]:

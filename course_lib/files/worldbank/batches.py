@@ -1,8 +1,8 @@
 """The rows of a data file, a few thousand at a time, with their numbers read."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from course_lib.files import numerals
 from course_lib.files.rows import Row, misfit, split_rows
 from course_lib.files.sources import lines_of
 from course_lib.files.worldbank.headers import Header, read_header
-from course_lib.files.worldbank.plain_block import NotPlain, PlainBlock
+from course_lib.files.worldbank.plain_block import NotPlain, PlainBlock, Skim
 
 _BATCH_CELLS = 200_000
 
@@ -24,17 +24,17 @@ class Batch(Protocol):
     columns: NDArray[np.intp]
     values: NDArray[np.float64]
 
-    def keys(self, column: int) -> Sequence[Hashable]:
-        """Return something for each row that is equal only where the cells are."""
+    def keys(self, column: int, otherwise: int) -> NDArray[Any]:
+        """Return a key for each row's cell, or for another cell where that one is empty."""
 
     def cell(self, row: int, column: int) -> str: ...
 
 
-def batches(header: Header, decimal: str | None) -> Iterator[Batch]:
+def batches(header: Header, decimal: str | None, skim: Skim) -> Iterator[Batch]:
     """Yield plain blocks for as long as the file is plain, and then go on row by row."""
     source, line = header.source, header.row.line + 1
     blocks = source.blocks(progress=True)
-    top = next(blocks).split("\n", header.row.line)
+    top = "".join(lines_of([next(blocks)])).split("\n", header.row.line)
     one_line = len(top) == line and top[-2].count('"') % 2 == 0
     if not one_line or source.delimiter != "," or decimal == ",":
         rows = split_rows(lines_of(chain(["\n".join(top)], blocks)), source.delimiter, source.error)
@@ -42,7 +42,7 @@ def batches(header: Header, decimal: str | None) -> Iterator[Batch]:
         return
     for block in filter(None, chain(top[-1:], blocks)):
         try:
-            batch = PlainBlock(block, line, header)
+            batch = PlainBlock(block, line, header, skim)
         except NotPlain:
             rows = split_rows(lines_of(chain([block], blocks)), ",", source.error, line)
             yield from _row_batches(header, rows, decimal)
@@ -107,8 +107,8 @@ class _RowBatch:
         self.rows, self.columns = np.nonzero(~np.isnan(values))
         self.values = values[self.rows, self.columns]
 
-    def keys(self, column: int) -> list[str]:
-        return [row[column] for row in self._cells]
+    def keys(self, column: int, otherwise: int) -> NDArray[np.object_]:
+        return np.array([row[column] or f" {row[otherwise]}" for row in self._cells], object)
 
     def cell(self, row: int, column: int) -> str:
         return self._cells[row][column]

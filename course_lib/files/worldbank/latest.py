@@ -7,8 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.files.views import period, some
+from course_lib.files.worldbank.headers import Header
 from course_lib.files.worldbank.matching import Matcher
-from course_lib.files.worldbank.observations import Observations, projected
+from course_lib.files.worldbank.observations import (
+    Observations,
+    plan_skim,
+    projected,
+    read_observations,
+)
 
 DEFAULT_SPAN = 10
 
@@ -34,8 +40,16 @@ def as_years(years: object) -> range | None:
     raise TypeError(f"years must be like 2014 or range(2010, 2015), not {years!r}.")
 
 
-def latest_values(files: list[Observations], matcher: Matcher, years: range | None) -> Latest:
+def latest_values(
+    headers: list[Header],
+    decimal: str | None,
+    matcher: Matcher,
+    years: range | None,
+    skim: bool = True,
+) -> Latest:
     """Return the latest values within `years`, or within the last ten years that have any."""
+    plans = [plan_skim(header, years) if skim else [] for header in headers]
+    files = [read_observations(h, decimal, plan) for h, plan in zip(headers, plans, strict=True)]
     countries: dict[str, int] = {}
     variables: dict[str, int] = {}
     keys = _joined([_keys(file, matcher, countries, variables) for file in files])
@@ -53,6 +67,13 @@ def latest_values(files: list[Observations], matcher: Matcher, years: range | No
         reasons = some([f"{key} ({why})" for key, why in matcher.left_out.items()], 3)
         raise source.error(f"no country has any value. Left out: {reasons}.")
 
+    if any(plans):
+        rows = _joined(
+            [file.lines.astype(np.int64) * len(files) + i for i, file in enumerate(files)]
+        )[order]
+        if np.any((np.diff(keys >> _YEAR_BITS) == 0) & (np.diff(rows) != 0)):
+            # Two rows are about the same thing, and they may disagree in any year.
+            return latest_values(headers, decimal, matcher, years, skim=False)
     repeats = np.flatnonzero(keys[1:] == keys[:-1])
     for i in repeats[values[order[repeats]] != values[order[repeats + 1]]][:1]:
         country, variable, year = _unpack(keys[i])
@@ -63,14 +84,15 @@ def latest_values(files: list[Observations], matcher: Matcher, years: range | No
         )
 
     in_year = keys.astype(np.uint16) & _YEAR_MASK
-    first, last = int(in_year.min()), int(in_year.max())
+    first, last = min(year for file in files for year in file.years() if year), int(in_year.max())
     if years is None:
-        earliest = min(year for file in files for year in file.years() if year)
-        years = range(max(last - DEFAULT_SPAN + 1, earliest), last + 1)
+        years = range(max(last - DEFAULT_SPAN + 1, first), last + 1)
     wanted = np.array([year in years for year in range(last + 1)])[in_year]
     asked = period({years[0], years[-1]})
     if not wanted.any():
-        raise source.error(f"there are no values for {asked}, only for {period({first, last})}.")
+        raise source.error(
+            f"there are no values for {asked}. The file covers {period({first, last})}."
+        )
     keys, order = keys[wanted], order[wanted]
     is_latest = np.append(np.diff(keys >> _YEAR_BITS) != 0, True)
     keys, order = keys[is_latest], order[is_latest]

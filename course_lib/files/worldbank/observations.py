@@ -1,16 +1,18 @@
-"""Every value in a data file, with its country, variable, year and line."""
+"""The values in a data file, with its country, variable, year and line."""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.files.worldbank.batches import Batch, batches
 from course_lib.files.worldbank.headers import DIMENSIONS, Header, Label, read_year
+from course_lib.files.worldbank.plain_block import Skim
 
 
 @dataclass
@@ -41,19 +43,20 @@ class _Labels:
         return len(self._found) - 1
 
     def of_rows(self, batch: Batch, code: int, name: int) -> NDArray[np.intc]:
-        keys = codes = batch.keys(code)
-        if self._breakdowns:
-            keys = list(zip(codes, *map(batch.keys, self._breakdowns), strict=True))
-        ids = list(map(self._ids.get, keys))
-        for row in [row for row, known in enumerate(ids) if known is None] if None in ids else []:
-            # Without a code, the name must do.
-            key = keys[row] if codes[row] else (keys[row], batch.cell(row, name))
-            if key not in self._ids:
-                label = Label(batch.cell(row, code), batch.cell(row, name))
-                breakdown = tuple(batch.cell(row, column) for column in self._breakdowns)
-                self._ids[key] = self.add(label, breakdown)
-            ids[row] = self._ids[key]
-        return np.array(ids, np.intc)
+        columns = [batch.keys(code, name), *(batch.keys(i, i) for i in self._breakdowns)]
+        # A label often repeats for thousands of rows, and is looked up only where it changes.
+        changes = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+        rows = np.flatnonzero(np.append(True, changes))
+        cells = [column[rows].tolist() for column in columns]
+        keys = list(zip(*cells, strict=True)) if self._breakdowns else cells[0]
+        ids = np.fromiter(map(self._ids.get, keys, repeat(-1)), np.intc, len(keys))
+        for i in np.flatnonzero(ids < 0).tolist():
+            if keys[i] not in self._ids:
+                label = Label(batch.cell(rows[i], code), batch.cell(rows[i], name))
+                breakdown = tuple(batch.cell(rows[i], column) for column in self._breakdowns)
+                self._ids[keys[i]] = self.add(label, breakdown)
+            ids[i] = self._ids[keys[i]]
+        return np.repeat(ids, np.diff(rows, append=len(batch.lines)))
 
     def found(self) -> list[Label]:
         """Return the labels. One that is broken down, say by sex, becomes X (F) and X (M)."""
@@ -72,7 +75,7 @@ class _Labels:
         return labels
 
 
-def read_observations(header: Header, decimal: str | None) -> Observations:
+def read_observations(header: Header, decimal: str | None, skim: Skim) -> Observations:
     labels = {d: _Labels(header.breakdowns if d == "variable" else []) for d in DIMENSIONS}
     of_columns = {
         dimension: np.array([known.add(v[dimension]) for v in header.values.values()], np.intc)
@@ -81,7 +84,7 @@ def read_observations(header: Header, decimal: str | None) -> Observations:
     }
     # These grow in place, where joining a list of pieces would hold everything twice.
     ids, lines, values = {dimension: array("i") for dimension in labels}, array("i"), array("d")
-    for batch in batches(header, decimal):
+    for batch in batches(header, decimal, skim):
         for dimension, known in labels.items():
             if dimension in of_columns:
                 found = of_columns[dimension][batch.columns]
@@ -99,6 +102,17 @@ def read_observations(header: Header, decimal: str | None) -> Observations:
     )
     _check_labels(observations)
     return observations
+
+
+def plan_skim(header: Header, years: range | None) -> Skim:
+    """Say which values can matter, if each row is one country's history of one variable."""
+    if header.in_rows.keys() != {"country", "variable"}:
+        return []
+    across = [read_year(labels["year"].code) or 0 for labels in header.values.values()]
+    if across != sorted(set(across)):
+        return []
+    observed = ~np.isin(across, projected(across))
+    return [observed] if years is None else [observed, observed & [y in years for y in across]]
 
 
 def _check_labels(observations: Observations) -> None:

@@ -1,19 +1,23 @@
 """The fast way through a bulk file.
 
 The full EdStats file has 62 million cells, and nine in ten are empty. Making a Python string of
-each, as `csv` does, takes longer than pandas needs for the whole job. Here numpy finds the commas,
-and only the filled cells are looked at. Anything unusual raises `NotPlain`, and is then read, or
-explained, by the ordinary reader.
+each, as `csv` does, takes longer than pandas needs for the whole job. Here numpy finds the commas
+and checks the filled cells, and only a row's latest value is converted. Anything unusual raises
+`NotPlain`, and is then read, or explained, by the ordinary reader.
 """
 
+from functools import cache
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from course_lib.files.rows import split_rows
 from course_lib.files.worldbank.headers import Header
 
-_COMMA, _QUOTE, _NEWLINE = b',"\n'
+# Masks over the value columns. Of each row, only the last value under each mask is needed.
+Skim = list[NDArray[np.bool_]]
+
+_COMMA, _QUOTE, _NEWLINE, _RETURN, _POINT, _MINUS, _ZERO = b',"\n\r.-0'
 _WIDEST = 256
 
 
@@ -24,62 +28,101 @@ class NotPlain(Exception):
 class PlainBlock:
     """A `Batch` of comma-separated lines."""
 
-    def __init__(self, text: str, first_line: int, header: Header) -> None:
+    def __init__(self, text: str, first_line: int, header: Header, skim: Skim) -> None:
         self._bytes = b"".join([b"\n", text.encode(), bytes(_WIDEST)])
-        self._data = data = np.frombuffer(self._bytes, np.uint8)
-        self._width = width = len(header.row.cells)
+        self._data = np.frombuffer(self._bytes, np.uint8)
         self._header = header
-        self._keys: dict[int, list[bytes]] = {}
+        self._edges, self._spans = _find_cells(self._data, len(header.row.cells))
+        self.lines = np.arange(first_line, first_line + len(self._edges))
+
+        quoted = self._data[1:].take(self._edges) == _QUOTE
+        filled = (self._spans > 3) | ((self._spans > 1) & ~quoted)
         codes = [code for code, _ in header.in_rows.values()]
-        newlines = data == _NEWLINE
-        # Cell i lies between edges i and i + 1.
-        self._edges = edges = np.flatnonzero((newlines | (data == _COMMA)) & _unquoted(data))
-        count = np.count_nonzero(newlines) - 1
-        if len(edges) != count * width + 1 or not newlines[edges[::width]].all():
-            raise NotPlain
-        self.lines = np.arange(first_line, first_line + count)
-
-        quoted = data[1:].take(edges[:-1]) == _QUOTE
-        spans = np.diff(edges)
-        filled = ((spans > 3) | ((spans > 1) & ~quoted)).reshape(count, width)
-        if not all(filled[:, code].all() for code in codes):
-            raise NotPlain  # A footer, or an empty row.
-        if filled[:, -1].any() and not header.row.cells[-1]:
-            raise NotPlain
-        position = np.full(width, -1)
-        position[list(header.values)] = range(len(header.values))
-        cells = np.flatnonzero(filled & (position >= 0))
-        texts = self._texts(edges[cells] + 1 + quoted[cells], edges[cells + 1] - quoted[cells])
-        present = texts != b".."
-        self.rows, columns = np.divmod(cells[present], width)
-        self.columns = position[columns]
-        self.values = _numbers(texts[present])
-        if any(spans[column::width].max() > _WIDEST for column in codes + header.breakdowns):
-            raise NotPlain
-        heading = header.row.cells[codes[0]].encode()
-        if any(heading in key for key in set(self.keys(codes[0]))):
+        if not filled[:, codes].all() or (not header.row.cells[-1] and filled[:, -1].any()):
+            raise NotPlain  # A footer, an empty row, or a cell without a heading.
+        self._keys = {
+            column: self._texts(self._edges[:, column] + 1, self._spans[:, column] - 1)
+            for column in codes + header.breakdowns
+        }
+        heading, keys = header.row.cells[codes[0]].encode(), self._keys[codes[0]]
+        if (keys == heading).any() or (keys == b'"%b"' % heading).any():
             raise NotPlain  # A second header, whose years would pass for values.
+        self._read_values(filled, quoted, skim)
 
-    def keys(self, column: int) -> list[bytes]:
-        if column not in self._keys:
-            starts = self._edges[column : -1 : self._width] + 1
-            ends = self._edges[column + 1 :: self._width]
-            self._keys[column] = self._texts(starts, ends).tolist()
+    def _read_values(
+        self, filled: NDArray[np.bool_], quoted: NDArray[np.bool_], skim: Skim
+    ) -> None:
+        position = np.full(width := filled.shape[1], -1)
+        position[list(self._header.values)] = range(len(self._header.values))
+        cells = np.flatnonzero(filled & (position >= 0))
+        quotes = quoted.take(cells)
+        starts, lengths = self._edges.take(cells) + 1 + quotes, self._spans.take(cells) - 1
+        lengths -= 2 * quotes
+        dots = (lengths == 2) & (self._data.take(starts) == _POINT)
+        if dots.any():
+            present = np.flatnonzero(~dots | (self._data.take(starts + 1) != _POINT))
+            cells, starts, lengths = cells[present], starts[present], lengths[present]
+        texts, rows = self._texts(starts, lengths), cells // width
+        columns = position.take(cells - rows * width)
+        if skim:
+            _numbers(texts[~_are_decimals(texts, lengths)])  # A typo in any year is an error.
+            needed = np.zeros(len(texts), bool)
+            for mask in skim:
+                under = np.flatnonzero(mask.take(columns))
+                needed[under[np.diff(rows.take(under), append=-1) != 0]] = True
+            texts, rows, columns = texts[needed], rows[needed], columns[needed]
+        self.rows, self.columns, self.values = rows, columns, _numbers(texts)
+
+    def keys(self, column: int, otherwise: int) -> NDArray[np.bytes_]:
         return self._keys[column]
 
     def cell(self, row: int, column: int) -> str:
-        start, end = self._edges[row * self._width + column :][:2]
-        text, error = self._bytes[start + 1 : end].decode() + ",", self._header.source.error
-        return next(split_rows([text], ",", error, self.lines[row])).cells[0]
+        edge = self._edges[row, column]
+        text = self._bytes[edge + 1 : edge + self._spans[row, column]].decode() + ","
+        return next(split_rows([text], ",", self._header.source.error, self.lines[row])).cells[0]
 
-    def _texts(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.bytes_]:
-        lengths = ends - starts
-        longest = int(lengths.max(initial=1))
-        if longest > _WIDEST:
+    def _texts(self, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.bytes_]:
+        """Cut out the texts, padded with zeros to a whole number of eight-byte words."""
+        size = (int(lengths.max(initial=1)) + 7) // 8 * 8
+        if size > _WIDEST or lengths.min(initial=0) < 0:
             raise NotPlain
-        letters = sliding_window_view(self._data, longest)[starts]
-        letters *= np.tri(longest + 1, longest, -1, dtype=np.uint8).take(lengths, axis=0)
-        return letters.view(f"S{longest}").ravel()
+        texts = np.ndarray(len(self._data) - size, f"S{size}", self._data, strides=1)[starts]
+        letters = texts.view(np.uint8).reshape(-1, size)
+        letters *= _first_letters(size).take(lengths, axis=0)
+        return texts
+
+
+@cache
+def _first_letters(size: int) -> NDArray[np.uint8]:
+    return np.tri(size + 1, size, -1, dtype=np.uint8)
+
+
+def _find_cells(data: NDArray[np.uint8], width: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return, by row and column, where the separator before a cell is, and how far the next is."""
+    newlines = data == _NEWLINE
+    edges = np.flatnonzero((newlines | (data == _COMMA)) & _unquoted(data))
+    count = np.count_nonzero(newlines) - 1
+    if len(edges) != count * width + 1 or not newlines[edges[::width]].all():
+        raise NotPlain
+    spans = np.diff(edges).reshape(count, width)
+    returns = data[edges[width::width] - 1] == _RETURN
+    if np.count_nonzero(returns) != np.count_nonzero(data == _RETURN):
+        raise NotPlain
+    spans[:, -1] -= returns
+    return edges[:-1].reshape(count, width), spans
+
+
+def _are_decimals(texts: NDArray[np.bytes_], lengths: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Mark the texts that are digits, with at most one point and a minus sign in front."""
+    letters = texts.view(np.uint8).reshape(len(texts), texts.itemsize)
+    digits, points = _count(letters - np.uint8(_ZERO) < 10), _count(letters == _POINT)
+    return (digits > 0) & (points < 2) & (digits + points + (letters[:, 0] == _MINUS) == lengths)
+
+
+def _count(marks: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Count each row's marks, eight at a time: the product adds a word's bytes in its top one."""
+    words = sum(marks.view(np.uint64).T)
+    return (words * np.uint64(0x0101_0101_0101_0101) >> np.uint64(56)).view(np.int64)
 
 
 def _unquoted(data: NDArray[np.uint8]) -> NDArray[np.bool_]:
