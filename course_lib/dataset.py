@@ -164,11 +164,16 @@ class Dataset:
         self._score()
 
     def _score(self) -> None:
-        self.V: dict[str, dict[str, float]] = {}
-        for variable, values in self.raw.items():
-            scores = z_scores(np.fromiter(values.values(), float))
-            self.V[variable] = dict(zip(values, scores.tolist(), strict=True))
-        self.P = {variable: len(scores) for variable, scores in self.V.items()}
+        self.P = {variable: len(values) for variable, values in self.raw.items()}
+        # One table, with a column for each variable, is scored far faster than thousands of lists.
+        table = np.full((max(self.P.values(), default=0), len(self.P)), np.nan, order="F")
+        for column, values in zip(table.T, self.raw.values(), strict=True):
+            column[: len(values)] = list(values.values())
+        scores = z_scores(table) if self.P else table
+        self.V: dict[str, dict[str, float]] = {
+            variable: dict(zip(values, column[: len(values)].tolist(), strict=True))
+            for (variable, values), column in zip(self.raw.items(), scores.T, strict=True)
+        }
 
     def search(self, word: str) -> dict[str, str]:
         """Return {code: name} for the variables with data whose name or code has every word given.

@@ -73,6 +73,18 @@ def test_projections_are_left_out_but_recent_years_are_not(load):
     assert load("AAA,X,1,2,3\n", "2016,2017,2020").raw == {"X": {"AAA": 3}}
 
 
+@pytest.mark.parametrize("years", [None, 2014])
+def test_repeated_rows_must_agree_even_in_years_that_are_not_used(load, years):
+    with pytest.raises(ValueError, match=r"line 2 and .* line 3 .* in 1990"):
+        load("AAA,X,1,5,6\nAAA,X,2,5,\n", "1990,2014,2015", years=years)
+
+
+@pytest.mark.parametrize("typo", ["1.2.3", "1-2", "--1", "1e", "-.", "1_0", "12345678x", "1e999"])
+def test_a_typo_is_an_error_even_in_a_year_that_is_not_used(load, typo):
+    with pytest.raises(ValueError, match=r"line 3: .* in the column '1990'"):
+        load(f"AAA,X,1e3,0.5\nBBB,X,{typo},6\n", "1990,2015")
+
+
 def test_repeated_rows_must_agree(load):
     assert load("AAA,X,1\nBBB,X,2\nAAA,X,1\n").P == {"X": 2}
     with pytest.raises(ValueError, match=r"data\.csv, line 2 and data\.csv, line 4 .* X for AAA"):

@@ -34,7 +34,7 @@ _DRESSED = re.compile(rf"([+-]?){_SIGN}?\s*([+-]?[\d.,].*?)\s?{_SIGN}?")
 _NEGATIVE = re.compile(rf"{_SIGN}?\s*\((.+)\)|(.*\d)-")
 _ZERO = re.compile(rf"(?:{CURRENCY.pattern})\s*-|-\s*(?:{CURRENCY.pattern})")
 _ALMOST = re.compile(r"(?:[A-Z]{3} |\W{0,3})\d[\d.,]*\D{0,8}")
-_DIGIT_OR_DASH = re.compile(r"[\d-]")
+_WORD = re.compile(r"(?![A-Z]{1,2}\$)[^\W\d]")
 _GROUPING = {mark: re.compile(rf"[{other}\s'’]") for mark, other in _OTHER_MARK.items()}
 _PLAIN = b"0123456789eE+-na"
 # What 1.234 and 1,234 mean when nothing else in the file tells: {(delimiter, its mark): decimal}.
@@ -49,7 +49,7 @@ def read_number(cell: str, decimal: str) -> float:
     """
     if cell.lower() in MISSING:
         return math.nan
-    if not _DIGIT_OR_DASH.search(cell):
+    if _WORD.match(cell):
         return UNREADABLE
     if _ZERO.fullmatch(cell):
         return 0.0
@@ -77,7 +77,7 @@ def read_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number with either decimal mark."""
-    return any(math.isfinite(read_number(cell, mark)) for mark in _OTHER_MARK)
+    return not _WORD.match(cell) and any(math.isfinite(read_number(cell, m)) for m in _OTHER_MARK)
 
 
 def is_almost_number(cell: str) -> bool:

@@ -149,7 +149,7 @@ def measure(job, path):
 
 
 def compare(title, kind, path):
-    runs = [[measure(f"{side}_{kind}", path) for side in ("our", "pandas")] for _ in range(2)]
+    runs = [[measure(f"{side}_{kind}", path) for side in ("our", "pandas")] for _ in range(3)]
     (seconds, peak, ours), (their_seconds, their_peak, theirs) = map(min, zip(*runs, strict=True))
     if not all(map(math.isclose, ours, theirs)):
         raise SystemExit(f"{title}: the answers differ: {ours} and {theirs}")
@@ -166,7 +166,7 @@ def main():
 
     print(
         f"Python {platform.python_version()}, numpy {version('numpy')}, pandas {version('pandas')},"
-        f" {platform.system()} {platform.machine()}, {psutil.cpu_count()} cores. Best of two.\n"
+        f" {platform.system()} {platform.machine()}, {psutil.cpu_count()} cores. Best of 3.\n"
     )
     print("| Job | File, MB | Ours, s | pandas, s | Speed-up | Our peak, MB | pandas peak, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")

@@ -56,6 +56,15 @@ def test_penguins_and_genes_have_their_published_groups():
     assert sorted(Counter(bundled.genes()["tissue"]).values()) == [6, 15, 26, 31, 34, 38, 39]
 
 
+def test_readme_names_the_duplicated_gene_samples():
+    table, samples = bundled.genes(), {}
+    for name, row in zip(table.names, table.values, strict=True):
+        samples.setdefault(row.tobytes(), []).append(f"`{name}`")
+    twins = [" and ".join(names) for names in samples.values() if len(names) > 1]
+    assert len(twins) == 4
+    assert all(pair in " ".join(README.split()) for pair in twins)
+
+
 def test_speeches_keep_stop_words_for_the_lesson_to_remove():
     table, stop_words = bundled.speeches(), bundled.stop_words()
     assert np.all(np.diff(table.values.sum(axis=0)) <= 0)

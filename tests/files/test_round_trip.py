@@ -37,6 +37,23 @@ def test_any_table(tmp_path, seed):
     np.testing.assert_array_equal(table.values, np.array(values, dtype=float))
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_the_fast_path_agrees_with_the_ordinary_one(save, seed):
+    random = Random(seed)
+    cells = ["", "", "..", "0", "-1.5", "2e3", ".5", "123456789.012345678"]
+    rows = [["Country Code", "Series Code", "2001", "2009", "2014", "2015", "2100"]]
+    rows += [["FRA", "A.ONE", *["1"] * 5]]
+    rows += [[code, v, *random.choices(cells, k=5)] for code in COUNTRIES for v in ["A.ONE", "B.B"]]
+    quote, end = random.choice(["", '"']), random.choice(["\n", "\r\n"])
+    years = random.choice([None, 2009, range(2000, 2015)])
+    results = []
+    for mark in ",;":  # Only commas take the fast path.
+        text = "".join(mark.join(quote + cell + quote for cell in row) + end for row in rows)
+        dataset = Dataset.from_download(save(text), years)
+        results.append((dataset.raw, dataset.year, dataset.years, dataset.left_out))
+    assert results[0] == results[1]
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_world_bank_data(tmp_path, seed):
     random = Random(seed)

@@ -45,8 +45,10 @@ class _Labels:
     def of_rows(self, batch: Batch, code: int, name: int) -> NDArray[np.intc]:
         columns = [batch.keys(code, name), *(batch.keys(i, i) for i in self._breakdowns)]
         # A label often repeats for thousands of rows, and is looked up only where it changes.
-        changes = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-        rows = np.flatnonzero(np.append(True, changes))
+        changes = np.arange(len(batch.lines)) == 0
+        for column in columns:
+            changes[1:] |= column[1:] != column[:-1]
+        rows = np.flatnonzero(changes)
         cells = [column[rows].tolist() for column in columns]
         keys = list(zip(*cells, strict=True)) if self._breakdowns else cells[0]
         ids = np.fromiter(map(self._ids.get, keys, repeat(-1)), np.intc, len(keys))
@@ -56,7 +58,7 @@ class _Labels:
                 breakdown = tuple(batch.cell(rows[i], column) for column in self._breakdowns)
                 self._ids[keys[i]] = self.add(label, breakdown)
             ids[i] = self._ids[keys[i]]
-        return np.repeat(ids, np.diff(rows, append=len(batch.lines)))
+        return ids.take(changes.cumsum() - 1)
 
     def found(self) -> list[Label]:
         """Return the labels. One that is broken down, say by sex, becomes X (F) and X (M)."""

@@ -54,7 +54,8 @@ class PlainBlock:
     ) -> None:
         position = np.full(width := filled.shape[1], -1)
         position[list(self._header.values)] = range(len(self._header.values))
-        cells = np.flatnonzero(filled & (position >= 0))
+        cells = np.flatnonzero(filled)
+        cells = cells[position.take(cells - cells // width * width) >= 0]
         quotes = quoted.take(cells)
         starts, lengths = self._edges.take(cells) + 1 + quotes, self._spans.take(cells) - 1
         lengths -= 2 * quotes
@@ -69,8 +70,9 @@ class PlainBlock:
             needed = np.zeros(len(texts), bool)
             for mask in skim:
                 under = np.flatnonzero(mask.take(columns))
-                needed[under[np.diff(rows.take(under), append=-1) != 0]] = True
-            texts, rows, columns = texts[needed], rows[needed], columns[needed]
+                of_row = rows.take(under)
+                needed[under[:-1][of_row[1:] != of_row[:-1]]] = needed[under[-1:]] = True
+            texts, rows, columns = (part.compress(needed) for part in (texts, rows, columns))
         self.rows, self.columns, self.values = rows, columns, _numbers(texts)
 
     def keys(self, column: int, otherwise: int) -> NDArray[np.bytes_]:
@@ -78,8 +80,11 @@ class PlainBlock:
 
     def cell(self, row: int, column: int) -> str:
         edge = self._edges[row, column]
-        text = self._bytes[edge + 1 : edge + self._spans[row, column]].decode() + ","
-        return next(split_rows([text], ",", self._header.source.error, self.lines[row])).cells[0]
+        text = self._bytes[edge + 1 : edge + self._spans[row, column]].decode()
+        if '"' not in (inside := text[1:-1] if text[:1] == text[-1:] == '"' else text):
+            return inside.strip()
+        error, line = self._header.source.error, self.lines[row]
+        return next(split_rows([text + ","], ",", error, line)).cells[0]
 
     def _texts(self, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.bytes_]:
         """Cut out the texts, padded with zeros to a whole number of eight-byte words."""
