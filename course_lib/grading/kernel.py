@@ -214,7 +214,6 @@ def _environment(folder: Path) -> dict[str, str]:
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(folder)),
         **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
-        "MPLBACKEND": "agg",
         "PIP_DRY_RUN": "1",
         "PIP_NO_INDEX": "1",
         "PYTHONHASHSEED": "0",
