@@ -103,6 +103,7 @@ def test_a_student_works_saves_and_is_graded(address, page, clone):
     choose(page, "Run", "Run All Cells")
     output(page, "02_distance: 0 of").wait_for()
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    assert page.get_by_role("img", name="Five color swatches").count() == 1
 
     answer = code_cell(page, "def sum_of_squares")
     type_and_run(page, answer, ANSWER.format("x - y"))
