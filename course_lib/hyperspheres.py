@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from course_lib.distance import euclidean_distance
 from course_lib.search import Distance, Indices, Search
 from course_lib.search.display import preview
-from course_lib.search.graphs import join
 from course_lib.search.inputs import as_radius, as_row
+from course_lib.search.unreached import Unreached
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,8 @@ class Clusters:
     @classmethod
     def numbered(cls, cluster: Indices) -> "Clusters":
         """Renumber clusters that are each named for their lowest point."""
-        return cls(np.unique(cluster, return_inverse=True)[1])
+        is_lowest = cluster == np.arange(len(cluster))
+        return cls((is_lowest.cumsum() - 1)[cluster])
 
     @property
     def count(self) -> int:
@@ -49,8 +50,9 @@ def hypersphere_clusters(
 ) -> Clusters:
     """Group the points that can reach each other in steps no longer than the radius.
 
-    Whatever lies inside a point's circle, or on it, joins that point's cluster. Where you start
-    makes no difference, so here all the clusters grow at once. `rings` follows just one.
+    Draw a circle around a starting point. Whatever lies inside it, or on it, joins the cluster
+    and gets a circle of its own. When a ring of circles reaches nothing new, start again on what
+    remains. Where you start makes no difference. `rings` shows the growth of one cluster.
 
     Parameters
     ----------
@@ -72,13 +74,16 @@ def hypersphere_clusters(
     Clusters(count=2, failed=False, labels=[0, 0, 0, 1])
     """
     search, radius = Search.mutual(points, distance), as_radius(radius)
-    everyone = cluster = np.arange(search.size)
-    while True:
-        lengths, others = search.nearest_outside(cluster)
-        inside = lengths <= radius
-        if not inside.any():
-            return Clusters.numbered(cluster)
-        cluster = join(cluster, everyone[inside], others[inside])
+    original = search.copies.original  # Equal points share a circle, so one stands for all.
+    unreached = Unreached(search, radius, np.flatnonzero(original == np.arange(search.size)))
+    cluster = list(range(search.size))  # Each point is on its own until a circle reaches it.
+    for start in unreached.starts():
+        ring = unreached.take(start)
+        while ring:
+            for point in ring:
+                cluster[point] = start
+            ring = unreached.take_within_radius(ring)
+    return Clusters.numbered(np.array(cluster)[original])
 
 
 def rings(
@@ -95,12 +100,12 @@ def rings(
     [[1], [0, 2], [3]]
     """
     search, radius = Search.mutual(points, distance), as_radius(radius)
-    return _grow(search, radius, np.array([as_row(start, search.size, "start")]))
+    start = as_row(start, search.size, "start")
+    return _grow(Unreached(search, radius, np.arange(search.size)), start)
 
 
-def _grow(search: Search, radius: float, ring: Indices) -> Iterator[Indices]:
-    unreached = np.ones(search.size, dtype=bool)
-    while ring.size:
-        unreached[ring] = False
-        yield ring.copy()
-        ring = search.within(radius, centers=ring, among=np.flatnonzero(unreached))
+def _grow(unreached: Unreached, start: int) -> Iterator[Indices]:
+    ring = unreached.take(start)
+    while ring:
+        yield np.sort(ring)
+        ring = unreached.take_within_radius(ring)

@@ -9,8 +9,10 @@ from course_lib.distance import euclidean_distance
 from course_lib.hyperspheres import Clusters
 from course_lib.search import Distance, Floats, Indices, Search
 from course_lib.search.display import preview
+from course_lib.search.exits import Exits
 from course_lib.search.graphs import join
 from course_lib.search.inputs import as_radius
+from course_lib.search.work import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ def single_linkage(points: ArrayLike, *, distance: Distance = euclidean_distance
     """Keep merging the two nearest clusters, measured between their closest members.
 
     A cluster's shortest link to the outside is sure to be used sooner or later. So in each
-    round every cluster takes its own, which at least halves their number (Borůvka's method).
+    round the clusters take theirs, which about halves their number (Borůvka's method).
     Sorted by length, those links are the merges.
 
     Parameters
@@ -86,16 +88,15 @@ def single_linkage(points: ArrayLike, *, distance: Distance = euclidean_distance
     Clusters(count=2, failed=False, labels=[0, 0, 0, 1])
     """
     search = Search.mutual(points, distance)
-    everyone = cluster = np.arange(search.size)
+    cluster = np.arange(search.size)  # A cluster is named for its lowest point.
     links: set[tuple[float, int, int]] = set()  # Two clusters may well choose the same link.
-    while cluster.any():
-        lengths, others = search.nearest_outside(cluster)
-        a, b = np.minimum(everyone, others), np.maximum(everyone, others)
-        # Settling ties by index keeps equally long links from closing a loop.
-        order = np.lexsort((b, a, lengths))
-        best = order[np.unique(cluster[order], return_index=True)[1]]
-        links.update(zip(lengths[best].tolist(), a[best].tolist(), b[best].tolist(), strict=True))
-        cluster = join(cluster, a[best], b[best])
+    with Progress("Merging", search.size - 1) as progress:
+        exits = Exits(search)
+        while cluster.any():
+            lengths, a, b = exits.shortest(cluster)
+            links.update(zip(lengths.tolist(), a.tolist(), b.tolist(), strict=True))
+            cluster = join(cluster, a, b)
+            progress.advance(len(links) - progress.done)
     return _tree(sorted(links))
 
 

@@ -24,11 +24,11 @@ def euclidean(a: Floats, b: Floats) -> Floats:
     unsafe = (squares < SMALLEST_SAFE_SQUARE) | (squares == np.inf)
     distances = np.sqrt(squares, out=squares)
     if unsafe.any():
-        cells = (slice(None), *np.unravel_index(np.flatnonzero(unsafe), unsafe.shape))
+        cells = np.unravel_index(np.flatnonzero(unsafe), unsafe.shape)
         a, b = np.broadcast_arrays(a, b)
         with np.errstate(over="ignore", under="ignore"):
-            differences, exponents = rescaled(a[cells] - b[cells])
-            distances[cells[1:]] = np.ldexp(np.sqrt(_total(differences**2)), exponents)
+            differences, exponents = rescaled(a[:, *cells] - b[:, *cells])
+            distances[cells] = np.ldexp(np.sqrt(_total(differences**2)), exponents)
     return distances
 
 
@@ -48,7 +48,8 @@ def cosine(a: Floats, b: Floats) -> Floats:
 
 
 def hamming(a: Floats, b: Floats) -> Floats:
-    return np.not_equal(a, b).sum(axis=0, dtype=np.int32).astype(np.float64)
+    differing = np.not_equal(a, b, order="C").view(np.uint8)
+    return differing.sum(axis=0, dtype=np.min_scalar_type(len(a))).astype(np.float64)
 
 
 def unit_vectors(points: Floats) -> Floats:

@@ -41,7 +41,7 @@ def as_cells(values: Any, name: str) -> NDArray[Any]:
         raise TypeError(f"{name} must be a list or an array, in a fixed order. Try {advice}.")
     values = _listed(values)
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(values.astype(np.float64), np.nan)
     try:
         cells = np.asarray(values)
     except ValueError:

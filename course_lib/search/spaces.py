@@ -7,9 +7,9 @@ import numpy as np
 
 from course_lib.search import exact, inputs
 from course_lib.search.inputs import Floats, Indices
+from course_lib.search.tiles import Measure, tiled
 
 Distance = Callable[[Any, Any], float] | Literal["precomputed"]
-Measure = Callable[[Floats, Floats], Floats]
 Names = tuple[str, str]
 Function = TypeVar("Function", bound=Callable[..., float])
 
@@ -32,11 +32,17 @@ class Space:
 
     points: np.ndarray
     queries: np.ndarray
-    cost = 1  # The work for one pair, in array elements. It sets the size of a block.
+    cost = 1  # The work for one pair, in array elements. It sets the size of a batch.
+    threads = True  # May several threads measure at once?
+    built_in = False  # Is it symmetric to the last bit, and the same for equal rows?
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         """Measure from queries[rows] to points[columns]. The two index arrays broadcast."""
         raise NotImplementedError
+
+    def measurer(self, columns: Indices) -> Callable[..., Floats]:
+        """A function that measures from some rows to ``columns[start:]``, which must ascend."""
+        return lambda rows, start=0: self.between(rows[:, None], columns[None, start:])
 
     def require_symmetry(self) -> None:
         """Clustering needs the way there to equal the way back."""
@@ -45,19 +51,30 @@ class Space:
 class Coordinates(Space):
     """Rows of numbers under one of the library's own distances."""
 
+    built_in = True
+
     def __init__(self, points: Floats, queries: Floats, measure: Measure) -> None:
         self.points, self.queries, self.measure = points, queries, measure
         self.cost = points.shape[1]
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         a, b = self.queries.take(rows, axis=0), self.points.take(columns, axis=0)
-        return self.measure(np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0))
+        features_first = (-1, *range(rows.ndim))
+        return self.measure(a.transpose(features_first), b.transpose(features_first))
+
+    def measurer(self, columns: Indices) -> Callable[..., Floats]:
+        everyone = len(columns) == len(self.points)
+        targets = (self.points if everyone else self.points.take(columns, axis=0)).T
+        if len(self.queries) > 2:  # Enough to repay a copy in the order of reading.
+            targets = np.ascontiguousarray(targets)
+        return lambda rows, start=0: tiled(self.measure, self.queries[rows].T, targets[:, start:])
 
 
 class Custom(Space):
     """Rows of numbers, or strings, under a user's function."""
 
-    cost = 200
+    cost = 4000
+    threads = False
 
     def __init__(self, points: np.ndarray, queries: np.ndarray, function: Callable) -> None:
         self.points, self.queries, self.function = points, queries, function
@@ -135,7 +152,10 @@ def make_space(points: Any, queries: Any, distance: Distance, names: Names) -> S
     if measure is exact.cosine:
         table = _directions(table, names[0] + " row {}")
         asked = table if queries is None else _directions(asked, names[1] + " row {}")
-    return Coordinates(table, asked, measure)
+    if measure is exact.hamming:  # Short codes compare faster.
+        table = table.astype(np.min_scalar_type(len(codes)))
+        asked = table if queries is None else asked.astype(table.dtype)
+    return Coordinates(table, table if queries is None else asked, measure)
 
 
 def measure_pair(measure: Measure, a: Any, b: Any) -> float:

@@ -1,0 +1,62 @@
+"""The shortest links out of clusters that keep merging, with as little searching as possible.
+
+Each point remembers its few nearest outsiders. As clusters merge, the first of those that is still
+outside is still the nearest. A point that has run out searches again only if it could yet beat the
+best link that its cluster knows.
+"""
+
+import numpy as np
+
+from course_lib.search.engine import Search
+from course_lib.search.inputs import Floats, Indices
+
+REMEMBERED = 6
+
+
+class Exits:
+    """Answers for one run of merges, which starts with every point alone."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._lengths, self._others = search.nearest(REMEMBERED)
+
+    def shortest(self, cluster: Indices) -> tuple[Floats, Indices, Indices]:
+        """Return ``lengths, a, b``: links a < b, one out of each cluster but the largest.
+
+        The largest has the most points to search from, and the others will find it anyway.
+        Equally long links go by a and then by b, which keeps them from closing a loop.
+        """
+        points = np.flatnonzero(cluster != np.bincount(cluster).argmax())
+        lengths, others, known = self._recall(points, cluster)
+        best = np.full(len(cluster), np.inf)
+        np.minimum.at(best, cluster[points[known]], lengths[known])
+        hopeful = ~known & (self._lengths[points, -1] <= best[cluster[points]])
+        # After the first merges, a copy is in its original's cluster and loses every tie to it.
+        hopeful &= self._search.copies.earlier[points] == 0
+        if hopeful.any():
+            self._search_again(points[hopeful], cluster)
+            lengths, others, known = self._recall(points, cluster)
+            np.minimum.at(best, cluster[points[known]], lengths[known])
+        tied = known & (lengths == best[cluster[points]])
+        points, others, lengths = points[tied], others[tied], lengths[tied]
+        a, b = np.minimum(points, others), np.maximum(points, others)
+        first = np.full(len(cluster), len(cluster) ** 2)
+        np.minimum.at(first, cluster[points], rank := a * len(cluster) + b)
+        chosen = rank == first[cluster[points]]
+        return lengths[chosen], a[chosen], b[chosen]
+
+    def _recall(self, points: Indices, cluster: Indices) -> tuple[Floats, Indices, np.ndarray]:
+        """Each point's nearest remembered outsider, and whether it has one."""
+        places = (cluster[self._others[points]] != cluster[points, None]).argmax(axis=1)
+        others = self._others[points, places]
+        return self._lengths[points, places], others, cluster[others] != cluster[points]
+
+    def _search_again(self, points: Indices, cluster: Indices) -> None:
+        originals = np.flatnonzero(self._search.copies.earlier == 0)
+        rows, columns = (each[cluster[each].argsort()] for each in (points, originals))
+        outsiders = len(columns) - np.bincount(cluster[columns])[cluster[rows]].max()
+        k = min(self._others.shape[1], outsiders)
+        lengths, others = self._search.nearest_among(rows, columns, k, cluster)
+        repeating_last = np.minimum(np.arange(self._others.shape[1]), k - 1)
+        self._lengths[rows] = lengths[:, repeating_last]
+        self._others[rows] = others[:, repeating_last]

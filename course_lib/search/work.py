@@ -1,0 +1,114 @@
+"""Run a job in short batches: on every core, with a progress bar, and open to Ctrl-C."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+from time import monotonic
+from typing import Any, Self, TypeVar
+
+Result = TypeVar("Result")
+
+QUIET_SECONDS = 2.0  # A shorter job prints nothing.
+MAX_THREADS = 8  # More would only queue for Python's global lock.
+
+
+class Progress:
+    """A count of points dealt with, which turns into a bar once the job has proved to be long."""
+
+    def __init__(self, label: str, total: int) -> None:
+        self.label, self.total, self.done = label, total, 0
+        self._show_at = monotonic() + QUIET_SECONDS
+        self._bar: Any = None
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        if self._bar is not None:
+            self._bar.update(count)
+        elif monotonic() >= self._show_at:
+            from tqdm import tqdm
+
+            # A step's bar shares the line with its job's, since notebooks cannot stack them.
+            self._bar = tqdm(
+                desc=self.label,
+                total=self.total,
+                initial=self.done,
+                unit=" points",
+                leave=False,
+                position=0,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def in_batches(
+    task: Callable[[Any], Result],
+    items: Any,
+    size: int,
+    label: str = "Searching",
+    *,
+    threads: bool = True,
+) -> list[Result]:
+    """Return the task's result for each run of `size` items, in order."""
+    if len(items) <= size:
+        return [task(items)]
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    results = []
+    with Progress(label, len(items)) as progress, _mapper(threads) as mapped:
+        for batch, result in zip(batches, mapped(task, batches), strict=True):
+            results.append(result)
+            progress.advance(len(batch))
+    return results
+
+
+@contextmanager
+def _mapper(threads: bool) -> Iterator[Callable[[Callable, Sequence], Iterator]]:
+    if not threads or _blas().cores == 1:
+        yield map
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(_blas().cores)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)  # After Ctrl-C, wait only for the batches under way.
+
+
+class _Blas:
+    """The threads of numpy's matrix product, which would fight with ours for the same cores."""
+
+    def __init__(self) -> None:
+        from threadpoolctl import ThreadpoolController
+
+        self._libraries = ThreadpoolController().select(user_api="blas")
+        # Whoever has limited those threads, as with OMP_NUM_THREADS, means ours too.
+        allowed = [library["num_threads"] for library in self._libraries.info()]
+        self.cores = min(MAX_THREADS, *allowed or [os.cpu_count() or 1])
+        self._lock, self._users = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:  # The setting is global, and a user's own threads may search at once.
+            if not self._users:
+                self._limit = self._libraries.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_blas = cache(_Blas)
+
+
+def single_threaded_products() -> _Blas:
+    """Within this context, each matrix product stays on the thread that asked for it."""
+    return _blas()
