@@ -122,12 +122,13 @@ def _choose(path: File, sources: list[Source], sheet: str | None, notes: list[st
 
 
 def _naming_column(words: dict[str, list[str]], first: str) -> str | None:
-    """Prefer different words to dates and identifiers, a full column, and then the first."""
+    """Prefer the heading "name", then words to dates and numbers, a full column, and the first."""
 
     def merit(heading: str) -> tuple[bool, ...]:
         cells = words[heading]
         in_words = 2 * sum(cell[:1].isalpha() for cell in cells) >= len(cells)
-        return in_words, all(cells), heading == first, len(set(cells)) == len(cells)
+        is_unique = len(set(cells)) == len(cells)
+        return heading.lower() == "name", in_words, all(cells), heading == first, is_unique
 
     varied = [key for key, cells in words.items() if 2 * len(set(cells) - {""}) >= len(cells)]
     return max(varied, key=merit, default=first if first in words else None)

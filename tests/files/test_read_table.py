@@ -31,6 +31,7 @@ def assert_table(table, names, values):
         ("\u200bname,x\nSan\xa0José,2\u200e\n", ["San José"], [[2]]),
         ("day,city,x\n2020-01-01,A,1\n2020-01-02,B,2\n", ["A", "B"], [[1], [2]]),
         ("group,name,x\nG,A,1\n,B,2\nH,C,3\n", ["A", "B", "C"], [[1], [2], [3]]),
+        ("team,Name,x\nRed,A,1\nBlue,B,2\n", ["A", "B"], [[1], [2]]),
         ("name,x\nAnn,1\nMax,2\n", ["Ann", "Max"], [[1], [2]]),
         ("mark,x\ngood,1\naverage,2\naverage,3\n", ["good", "average", "average"], [[1], [2], [3]]),
         ("name,x\nA,1\nB,2\n,4\n", ["A", "B", "row 3"], [[1], [2], [4]]),

@@ -6,7 +6,7 @@ and checks the filled cells, and only a row's latest value is converted. Anythin
 `NotPlain`, and is then read, or explained, by the ordinary reader.
 """
 
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,7 +126,7 @@ def _are_decimals(texts: NDArray[np.bytes_], lengths: NDArray[np.intp]) -> NDArr
 
 def _count(marks: NDArray[np.bool_]) -> NDArray[np.int64]:
     """Count each row's marks, eight at a time: the product adds a word's bytes in its top one."""
-    words = sum(marks.view(np.uint64).T)
+    words = reduce(np.add, marks.view(np.uint64).T)
     return (words * np.uint64(0x0101_0101_0101_0101) >> np.uint64(56)).view(np.int64)
 
 
