@@ -1,6 +1,8 @@
 """An instructor's own exercises, from one file."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +69,17 @@ def test_a_private_lesson_is_graded_and_its_solutions_stay_out_of_the_feedback(t
     pages = {page.stem: page.read_text("utf-8") for page in tmp_path.glob("out/feedback/*")}
     assert "This forgets the smallest." in pages["bo"]
     assert not any("min(values)" in page or "Expected" in page for page in pages.values())
+
+
+def test_the_example_in_the_manual_works(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "grading.md").read_text("utf-8")
+    file, handout = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    solved = handout.replace("raise NotImplementedError", RIGHT).replace("= ...", '= "b"')
+    notebooks = {"blank.ipynb": handout, "solved.ipynb": solved}
+    work = {name: json.dumps({"cells": [code(text)]}).encode() for name, text in notebooks.items()}
+    hand_in(tmp_path, work | {"quiz.py": file.encode()})
+    rows = grade(tmp_path, tmp_path / "out", "--exercises", tmp_path / "quiz.py")
+    assert scores(rows) == {"blank": 0, "solved": 2}
 
 
 def test_private_exercises_can_join_a_shipped_lesson(tmp_path):
