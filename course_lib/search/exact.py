@@ -6,6 +6,8 @@ always added first to last, as in a plain loop, so a pair has the same distance,
 wherever it is measured and on every machine.
 """
 
+from typing import Any
+
 import numpy as np
 
 from course_lib.search.inputs import Floats
@@ -24,7 +26,7 @@ def euclidean(a: Floats, b: Floats) -> Floats:
     unsafe = (squares < SMALLEST_SAFE_SQUARE) | (squares == np.inf)
     distances = np.sqrt(squares, out=squares)
     if unsafe.any():
-        cells = np.unravel_index(np.flatnonzero(unsafe), unsafe.shape)
+        cells: Any = np.unravel_index(np.flatnonzero(unsafe), unsafe.shape)
         a, b = np.broadcast_arrays(a, b)
         with np.errstate(over="ignore", under="ignore"):
             differences, exponents = rescaled(a[:, *cells] - b[:, *cells])
