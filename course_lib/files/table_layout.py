@@ -64,10 +64,10 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
         if any(map(is_number, over_numbers(below))) and not is_words(above):
             break
     cells = [cell for cell in over_numbers(header) if cell.lower() not in MISSING]
-    below_header = (cell for row in wide if row.line > header.line for cell in over_numbers(row))
+    lower = (cell for row in rows if row.line > header.line for cell in over_numbers(row))
     if not any(cells) or not all(map(is_number, cells)):
         return header
-    if _are_years(cells) and not _are_years(below_header):
+    if _are_years(cells) and not _are_years(filter(is_number, lower)):
         return header
     if higher := [row for row in rows if row.line < header.line and row.filled > 1]:
         return max(higher, key=lambda row: row.filled)

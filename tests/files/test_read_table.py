@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from course_lib import classify, hypersphere_clusters, nearest, read_table, single_linkage, z_scores
+from course_lib.files import bundled
 from tests.files.saving import save_workbook, save_zip
 
 CLEAN = "name,x,y\nA,1,2\nB,3,4\n"
@@ -28,6 +29,7 @@ def assert_table(table, names, values):
         ("x,y\n1,2\n3,4\n", ["row 1", "row 2"], [[1, 2], [3, 4]]),
         ('"","x"\n"1",5\n"2",6\n', ["1", "2"], [[5], [6]]),
         ("name,2019,2020\nA,1,2\n", ["A"], [[1, 2]]),
+        ("name,2019,2020\nA,1,\nB,,2\n", ["A", "B"], [[1, nan], [nan, 2]]),
         ("\u200bname,x\nSan\xa0José,2\u200e\n", ["San José"], [[2]]),
         ("day,city,x\n2020-01-01,A,1\n2020-01-02,B,2\n", ["A", "B"], [[1], [2]]),
         ("group,name,x\nG,A,1\n,B,2\nH,C,3\n", ["A", "B", "C"], [[1], [2], [3]]),
@@ -120,6 +122,12 @@ def test_digits_that_stay_text_are_unchanged_and_noted(save, heading, cells):
     assert repr(heading) in table.notes[0]
 
 
+def test_years_head_the_bundled_table_although_its_rows_have_gaps():
+    table = read_table(bundled.education_files()[2])
+    assert table.columns == [str(year) for year in range(1970, 2015)]
+    assert (table["Country Code"][0], table["2000"][0]) == ("ABW", 1.003)
+
+
 def test_empty_and_repeated_columns_are_accounted_for(save):
     table = read_table(save("name,x,x,empty\nA,1,2,\nB,3,4,\n"))
     assert table.columns == ["x", "x (column 3)"]
@@ -144,6 +152,7 @@ def test_empty_and_repeated_columns_are_accounted_for(save):
         (CLEAN + "Congo, Rep.,5,6\n", "line 4: .* quotation marks"),
         ("A,1,2\nB,3,4\n", "line 1: .* header=0"),
         ("A,1950,2000\nB,1960,2010\n", "line 1: .* header=0"),
+        ("A,1950,2000\nB,1960,NA\n", "line 1: .* header=0"),
         (",Size,Size\n" + CLEAN, "line 2: .* header=2"),
         ("name,x\n", "line 1: .* no rows"),
         ("<!DOCTYPE html>\n<html>Not found</html>", "line 1: .* web page"),
