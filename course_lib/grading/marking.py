@@ -105,6 +105,9 @@ class _Run:
             return checked  # By the end, the name may hold something else altogether.
         if verdict.status is not Status.NOT_ATTEMPTED:
             return verdict
+        for statement, why in self.stops.items():
+            if id in self._checked_next(statement):  # It ran away before it defined anything.
+                return Verdict(Status.NOT_YET, f"Cell {statement.cell} {why}.")
         for statement, failure in self.failures.items():
             if id in self._owners(statement):
                 return Verdict(
@@ -116,6 +119,11 @@ class _Run:
 
     def _answers(self, statement: Statement) -> list[str]:
         return [self._id_of[name] for name in statement.defines if name in self._id_of]
+
+    def _checked_next(self, statement: Statement) -> set[str]:
+        """The exercises that are checked in the same cell or in the next one that has code."""
+        cells = [cell for number, cell in self._cells.items() if number >= statement.cell]
+        return {id for cell in cells[:2] for one in cell for id in one.checks}
 
     def _owners(self, statement: Statement) -> list[str]:
         """The exercises of the nearest definition in the same cell, looking upward first."""

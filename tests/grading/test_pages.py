@@ -56,6 +56,7 @@ def graded(tmp_path_factory):
         f"{MARKUP}.ipynb": hostile,
         **{f"{name}.ipynb": SOLVED for name in [*FORMULAS, "CON"]},
         **{f"{name}.ipynb": ONE_WRONG for name in ("ada", "Ada", "bo")},
+        "bo.txt": b"My notes",
         "cy.pdf": b"%PDF",
     }
     work = zipped(folder / "class.zip", files)
@@ -76,6 +77,7 @@ def test_the_report_counts_misconceptions_and_gathers_what_needs_a_person(graded
     assert "settled" in report.under("Needs a look")
     assert "0 to look at" in report.text
     assert report.under("Hardest").split("%")[0].endswith("5 4 56")
+    assert "cy not graded no score" in report.under("Every student")
     assert "Left blank by 8" in report.under("Reflection")
 
 
@@ -91,6 +93,7 @@ def test_feedback_has_the_diagnosis_and_the_edited_score_and_no_solution(graded)
     page = Page(graded / "feedback" / "bo.html")
     assert DIAGNOSIS.replace("`", "") in page.text
     assert "4.5 of" in page.text
+    assert "Also handed in: bo.txt" in page.text
     assert page.links == set()
     for exercise in find_lesson(LESSON).exercises.values():
         assert exercise.solution_code.splitlines()[-1].strip() not in page.text

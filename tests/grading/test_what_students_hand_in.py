@@ -105,6 +105,7 @@ def cases():
         "untouched": (Work(solved=False), EVERYTHING, "graded", "not attempted"),
         "loop in a function": one(answer(DEF + loop), "still running"),
         "loop in the cell": one(answer(f"{RIGHT}\n{loop}"), "still running"),
+        "loop in place of the answer": one(answer(loop), "not yet Cell"),
         "deaf to interrupts": one(answer(DEF + "return sum(range(10**15))"), "still running"),
         "asleep": one(answer("import time; time.sleep(1e6)\n" + stub), "still running"),
         "napping": one(answer("import time\nwhile 1: time.sleep(0.001)\n" + stub), "still running"),
