@@ -18,6 +18,8 @@ MISSING = frozenset(
 UNREADABLE = math.inf  # No cell is ever read as infinity, so it is free to mark a typo.
 
 _USUALLY_MISSING = MISSING | {sign.upper() for sign in MISSING} | {"NaN"}
+# What East Asian keyboards type. Unicode's own NFKC would also turn 10² into 102.
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER = {
     mark: re.compile(
@@ -47,6 +49,7 @@ def read_number(cell: str, decimal: str) -> float:
     >>> [read_number(cell, ",") for cell in ["1.234,5", "−12 %", "(3)", "..", "12,x"]]
     [1234.5, -12.0, -3.0, nan, inf]
     """
+    cell = cell if cell.isascii() else cell.translate(_FULL_WIDTH)
     if cell.lower() in MISSING:
         return math.nan
     if _WORD.match(cell):

@@ -23,7 +23,7 @@ _SUMMARY = re.compile(
 )
 # These could be names, so they count only beside one of the above.
 _BESIDE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std|mode|range):?", re.I)
-_UNITS = re.compile(r"|units?:?", re.I)
+_UNITS = re.compile(r"[-–—]*|units?:?", re.I)
 
 
 def numeric_columns(top: list[Row]) -> list[int]:
@@ -53,6 +53,16 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
     def is_words(row: Row) -> bool:
         return not any(is_number(cell) or cell.lower() in MISSING for cell in over_numbers(row))
 
+    def is_years(row: Row) -> bool:
+        """Say whether the row has years, above numbers of some other kind."""
+        cells = [cell for cell in over_numbers(row) if cell.lower() not in MISSING]
+        lower = [c for r in rows if r.line > row.line for c in over_numbers(r) if is_number(c)]
+        return bool(cells) and _are_years(cells) and not (lower and _are_years(lower))
+
+    def is_data(row: Row) -> bool:
+        cells = [cell for cell in over_numbers(row) if cell.lower() not in MISSING]
+        return bool(cells) and all(map(is_number, cells)) and not is_years(row)
+
     if not numeric:
         return fullest
     wide = [row for row in rows if all(over_numbers(row)) and (needed or row.filled > 1)]
@@ -63,15 +73,13 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
             header = below
         if any(map(is_number, over_numbers(below))) and not is_words(above):
             break
-    cells = [cell for cell in over_numbers(header) if cell.lower() not in MISSING]
-    lower = (cell for row in rows if row.line > header.line for cell in over_numbers(row))
-    if not any(cells) or not all(map(is_number, cells)):
-        return header
-    if _are_years(cells) and not _are_years(filter(is_number, lower)):
-        return header
-    if higher := [row for row in rows if row.line < header.line and row.filled > 1]:
-        return max(higher, key=lambda row: row.filled)
-    if not header.cells[corner]:
+    if is_words(header) and len(set(over_numbers(header))) < len(over_numbers(header)):
+        # "Sales, Sales" only groups the real headings, if years stand below it.
+        return next(filter(is_years, [row for row in rows if row.line > header.line][:1]), header)
+    if is_data(header):  # Then the headings, if there are any, have a blank among them.
+        higher = [row for row in rows if row.line < header.line and row.filled > 1]
+        header = max(higher, key=lambda row: row.filled, default=header)
+    if not is_data(header) or not any(header.cells[corner : corner + 1]):
         return header
     raise source.error(
         f"there are numbers where the headings should be. Pass header={header.line} if these are "
@@ -140,9 +148,10 @@ def _data_rows(
 
 
 def _is_units(row: Row, corner: int, numeric: list[int]) -> bool:
-    """Say whether a row has no name and no numbers, but words where the numbers belong."""
+    """Say whether a row has no name and no numbers, but words or dashes where numbers belong."""
     cells = [cell for i, cell in enumerate(row.cells) if i in numeric]
-    has_words = any(cell.lower() not in MISSING for cell in cells)
+    only_dashes = not "".join(row.cells).strip("-–—")
+    has_words = only_dashes or any(cell.lower() not in MISSING for cell in cells)
     name = "".join(cell for i, cell in enumerate(row.cells[: corner + 1]) if i not in numeric)
     is_nameless = bool(_UNITS.fullmatch(name)) and (row.filled > 1 or not row.cells[0])
     return has_words and is_nameless and not any(map(is_almost_number, row.cells))

@@ -90,6 +90,11 @@ def test_newer_names_and_marked_codes_are_matched(save):
     assert Dataset.from_download(save(text)).raw == {"A.B": {"CZE": 1, "AGO": 2}}
 
 
+def test_a_row_of_totals_is_refused_with_a_remedy(save):
+    with pytest.raises(ValueError, match=r"line 12: .* delete it if it is a total"):
+        Dataset.from_download(save(layouts.INDICATOR + "Total,,,,36,1514.5,\n"))
+
+
 def test_a_breakdown_makes_separate_variables(save):
     rows = [f"FRA,X,{sex},PT,2017,{value}\n" for value, sex in enumerate(["_T", "F", "M"])]
     text = "REF_AREA,INDICATOR,SEX,UNIT_MEASURE,TIME_PERIOD,OBS_VALUE\n" + "".join(rows)

@@ -125,7 +125,9 @@ def _check_labels(observations: Observations) -> None:
                 continue
             for line in observations.lines[observations.ids[dimension] == index][:1]:
                 cause = f"{label.code!r} is not a year" if label.code else f"it has no {dimension}"
-                raise observations.header.source.error(f"the row has values, but {cause}.", line)
+                advice = "Correct the row, or delete it if it is a total."
+                source = observations.header.source
+                raise source.error(f"the row has values, but {cause}. {advice}", line)
 
 
 def projected(years: list[int]) -> list[int]:
