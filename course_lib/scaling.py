@@ -41,10 +41,19 @@ def z_scores(values: Any, reference: Any = None) -> Floats:
     width = sample.shape[1] if sample.ndim == 2 else 1
     if (table.ndim == 2 or width > 1) and shape[-1:] != (width,):
         raise ValueError("values and reference need the same columns.")
-    table, sample = well_scaled(np.atleast_1d(table), np.atleast_1d(sample))
+    table, sample = np.atleast_1d(table, sample)
 
-    count = np.sum(~np.isnan(sample), axis=0)
-    mean = np.nansum(sample, axis=0) / np.maximum(count, 1)
-    deviation = np.sqrt(np.nansum((sample - mean) ** 2, axis=0) / np.maximum(count - 1, 1))
-    scores = (table - mean) / np.where(deviation > 0, deviation, np.nan)
-    return np.where(np.isnan(scores), 0.0, scores).reshape(shape)
+    # The arithmetic is done in place, because copying a large table takes longer than scoring it.
+    offsets, blank = well_scaled(sample, sample), np.isnan(sample)
+    count = len(sample) - blank.sum(axis=0)
+    np.putmask(offsets, blank, 0)
+    mean = offsets.sum(axis=0) / np.maximum(count, 1)
+    offsets -= mean
+    np.putmask(offsets, blank, 0)
+    sum_of_squares = np.einsum("i...,i...->...", offsets, offsets)
+    deviation = np.sqrt(sum_of_squares / np.maximum(count - 1, 1))
+
+    if reference is not None:
+        offsets = np.where(np.isnan(table) | (deviation == 0), 0, well_scaled(table, sample) - mean)
+    offsets /= np.where(deviation > 0, deviation, 1)
+    return offsets.reshape(shape)

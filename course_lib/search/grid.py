@@ -4,6 +4,7 @@ import numpy as np
 
 from course_lib.search.inputs import Indices
 from course_lib.search.sieve import Gauge
+from course_lib.search.sketches import EDGE
 
 REACH = 2**19  # Cells on each side of the center. The last ones also hold all that lies beyond.
 
@@ -18,7 +19,8 @@ class Grid:
         axes = np.sort(gauge.gaps, axis=0)[len(gauge.gaps) * 3 // 4].argsort()[-3:]
         side = max(gauge.length(radius) * 1.001, 1e-100)
         with np.errstate(over="ignore", under="ignore"):
-            steps = (gauge.space.points[:, axes] - gauge.center[axes]) * gauge.scale / side
+            offsets = (gauge.space.points[:, axes] - gauge.center[axes]) * gauge.scale
+            steps = offsets.clip(-EDGE, EDGE) / side
         strides = (4 * REACH) ** np.arange(len(axes), dtype=np.int64)
         self._cell = np.floor(steps.clip(-REACH, REACH)).astype(np.int64) @ strides
         self._order = self._cell.argsort()

@@ -51,7 +51,7 @@ class Screen(Sieve):
             groups = tile.reshape(len(rows), self.group, -1)
             minima = groups.min(axis=1)
             lowest = np.partition(np.hstack([lowest, minima]), k - 1, axis=1)[:, :k]
-            kth = np.abs(lowest[:, -1])
+            kth = np.maximum(lowest[:, -1], 0)  # Limits may only fall from tile to tile.
             limits = (kth + 1.25 * self.sketch.margin(rows, kth)).astype(tile.dtype)
             owners, places, values, crowded = _below(groups, minima, limits, MAX_TIES + 2 * k)
             floors[crowded] = np.minimum(floors[crowded], minima[crowded].min(axis=1))

@@ -30,7 +30,7 @@ class Sketch(ABC):
         self.error = 6 * (space.cost + 4) * float(np.finfo(dtype).eps)
         self.points = self._drawn(space.points)
         self.queries = self.points if space.queries is space.points else self._drawn(space.queries)
-        self.sizes = self._sizes(self.queries).astype(np.float64) + UNDERFLOW / self.error
+        self.sizes = self._sizes(self.queries).astype(np.float64)
 
     def _drawn(self, points: Floats) -> np.ndarray:
         drawn: np.ndarray = np.empty((len(points) + 1, points.shape[1]), dtype=self.dtype)
@@ -42,7 +42,7 @@ class Sketch(ABC):
 
     def margin(self, rows: Indices, values: Any) -> Floats:
         """How far too high an estimate of these values can be."""
-        return self.error * (self.sizes[rows] + values)
+        return self.error * (self.sizes[rows] + values) + UNDERFLOW
 
     @abstractmethod
     def _sizes(self, points: np.ndarray) -> np.ndarray:

@@ -1,0 +1,42 @@
+import time
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info
+
+from course_lib import nearest
+from course_lib.search import work
+from tests.search.samples import gaussian
+
+
+def test_results_come_in_order():
+    assert work.in_batches(sum, range(10), 3) == [3, 12, 21, 9]
+
+
+def test_only_a_long_job_shows_progress(capsys, monkeypatch):
+    monkeypatch.setattr(work, "QUIET_SECONDS", 3600)
+    work.in_batches(sum, range(10), 3, "Adding")
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(work, "QUIET_SECONDS", 0)
+    work.in_batches(sum, range(10), 3, "Adding")
+    assert "Adding" in capsys.readouterr().err
+
+
+def test_an_interruption_drops_the_waiting_batches():
+    started = []
+
+    def task(batch):
+        started.append(batch)
+        if batch[0] == 0:
+            raise KeyboardInterrupt
+        time.sleep(0.01)
+
+    with pytest.raises(KeyboardInterrupt):
+        work.in_batches(task, range(2000), 1)
+    assert len(started) < 2000
+
+
+def test_a_search_leaves_numpys_threads_as_they_were():
+    before = threadpool_info()
+    nearest(gaussian(np.random.default_rng(0), 3000, 20))
+    assert threadpool_info() == before
