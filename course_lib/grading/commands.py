@@ -131,6 +131,8 @@ def _summarize(folder: Folder) -> None:
     )
     if edited := sum(bool(folder.gradebook.edited(key)) for key in folder.gradebook.rows):
         _say(f"Kept your changes to {edited} of the rows in grades.csv.")
+    for name, _ in folder.gradebook.strays:
+        _say(f"The row for {name!r} matches no submission, so it changes nobody's grade.")
     _say(f"Grades:  {folder.path / 'grades.csv'}\nReport:  {folder.path / 'report.html'}")
 
 

@@ -21,6 +21,7 @@ class Gradebook:
         self.proposed = {_key(row): row for row in proposed}
         self.columns = list(COLUMNS)
         self.rows: dict[Key, Row] = {}
+        self._titles: list[list[str]] = []
         if path.exists():
             self._read(path)
 
@@ -40,23 +41,29 @@ class Gradebook:
         cells = self.rows.get(key, {}).items()
         return {name: cell for name, cell in cells if not _same(cell, proposed.get(name, ""))}
 
+    @property
+    def strays(self) -> list[Key]:
+        """Rows that belong to no submission, such as a total or a mistyped name."""
+        return [key for key in self.rows if key not in self.proposed]
+
     def to_bytes(self) -> bytes:
-        keys = sorted(self.rows, key=lambda key: (key[1], key[0].casefold(), key[0]))
+        known = self.rows.keys() & self.proposed.keys()
+        keys = sorted(known, key=lambda key: (key[1], key[0].casefold(), key[0])) + self.strays
         rows = ([self.rows[key].get(name, "") for name in self.columns] for key in keys)
-        return sheet_bytes([self.columns, *rows])
+        return sheet_bytes([*self._titles, self.columns, *rows])
 
     def _read(self, path: Path) -> None:
         table = read_sheet(path)
         if not table:
             return
-        header = [
-            name.strip().lower() if name.strip().lower() in COLUMNS else name for name in table[0]
-        ]
+        top = max(range(len(table)), key=lambda i: len({*map(_heading, table[i])} & {*COLUMNS}))
+        self._titles, table = table[:top], table[top:]
+        header = [_heading(name) for name in table[0]]
         used = [i for i, name in enumerate(header) if name or any(row[i] for row in table)]
         self.columns = [header[i] for i in used]
         if not set(COLUMNS) <= set(self.columns) or len(set(self.columns)) < len(self.columns):
             raise ValueError(
-                f"The first row of {path} must name each column once, with {', '.join(COLUMNS)} "
+                f"The headings of {path} must name each column once, with {', '.join(COLUMNS)} "
                 "among them. Put that right, or move the file away. It has not been changed."
             )
         for cells in table[1:]:
@@ -66,7 +73,7 @@ class Gradebook:
                 raise ValueError(f"{path} has two different rows for {key[0]!r}. Remove one.")
 
     def _identify(self, row: Row) -> Key:
-        """A spreadsheet drops a number's leading zeros, and may save "?" for a rare letter."""
+        """A spreadsheet drops leading zeros, curls apostrophes, and saves a rare letter as "?"."""
         student, lesson = key = _key(row)
         if key in self.proposed:
             return key
@@ -74,10 +81,14 @@ class Gradebook:
         return alike[0] if len(alike) == 1 else key
 
 
+def _heading(cell: str) -> str:
+    return cell.strip().lower() if cell.strip().lower() in COLUMNS else cell
+
+
 def _outline(name: str) -> str:
     if lms_id := re.search(r"\(\d+\)$", name.strip()):
         return lms_id[0]  # The instructor may well respell the name before it.
-    letters = unicodedata.normalize("NFC", name).strip().lstrip("0")
+    letters = " ".join(unicodedata.normalize("NFC", name).replace("’", "'").split()).lstrip("0")
     return "".join(letter if letter.isascii() else "?" for letter in letters)
 
 

@@ -43,20 +43,32 @@ class Worksheet:
         table = read_sheet(path)
         ids = [re.fullmatch(r"\D*(\d+)\s*", row[0]) for row in table]
         first = next((i for i, id in enumerate(ids) if id and i and any(table[i][2:])), len(ids))
-        self._header = table[first - 1] if table else []
+        self._header = min(table[:first], key=lambda row: row.count(""), default=[])
         self._rows = {id[1]: row for id, row in zip(ids[first:], table[first:], strict=True) if id}
+        faults: list[str] = []
         # The grade comes just before the maximum grade, which is the same number in every row.
         for column in reversed(range(3, len(self._header))):
-            values = {read_number(row[column]) for row in self._rows.values()}
-            grades = [row[column - 1].strip() for row in self._rows.values()]
-            is_after_grades = all(read_number(grade) is not None for grade in grades if grade)
-            if len(values) == 1 and (most := values.pop()) and is_after_grades:
+            most = _usual_number([row[column] for row in self._rows.values()])
+            if not most:
+                continue
+            odd = list(self._odd_cells(column, most))
+            if not odd:
                 self._grade, self._most = column - 1, most
                 return
+            faults += odd
         raise ValueError(
-            f"{path} is not a Moodle grading worksheet with a maximum grade in points. "
+            f"{path} is not a Moodle grading worksheet with a maximum grade in points, and its "
+            f"columns in Moodle's order. {''.join(faults[:1])}"
             'Get one from the assignment, with "Download grading worksheet".'
         )
+
+    def _odd_cells(self, column: int, most: float) -> Iterator[str]:
+        """Whatever keeps this column from being the maximum, with the grades before it."""
+        for row in self._rows.values():
+            if read_number(row[column]) != most:
+                yield f"{row[0]} has {row[column]!r} under {self._header[column]!r}. "
+            if row[column - 1].strip() and read_number(row[column - 1]) is None:
+                yield f"{row[0]} has {row[column - 1]!r} under {self._header[column - 1]!r}. "
 
     def filled(self, grades: Sequence[Grade], gradebook: Gradebook) -> Upload:
         left_out: list[str] = []
@@ -107,8 +119,7 @@ def _scores(
     """Scores as they stand in grades.csv, so that the instructor's edits are what is uploaded."""
     if len({grade.lesson for grade in grades if grade.lesson}) > 1:
         raise ValueError(f"{lms.title()} takes one lesson at a time. Choose it with --lesson.")
-    strays = gradebook.rows.keys() - {grade.key for grade in grades}
-    left_out += [f"the row for {name!r} matches no submission" for name, _ in sorted(strays)]
+    left_out += [f"the row for {name!r} matches no submission" for name, _ in gradebook.strays]
     found = False
     for grade in grades:
         row = gradebook.rows[grade.key]
@@ -130,6 +141,10 @@ def _scores(
             f"No graded file has a {lms.title()} id in its name, so there is nothing to upload. "
             f"Grade the zip as {lms.title()} gave it, with anonymous grading off."
         )
+
+
+def _usual_number(cells: Sequence[str]) -> float | None:
+    return mode(map(read_number, cells)) if cells else None
 
 
 def _written(number: float) -> str:

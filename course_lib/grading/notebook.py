@@ -12,6 +12,7 @@ from course_lib.grading.statements import Statement, split
 _MOST_CODE = 500_000
 _MOST_STATEMENTS = 3000
 _LONGEST_REFLECTION = 20_000
+_IS_CODE = {"code": True, "markdown": False, "raw": False}
 _PLACEHOLDER = re.compile(r"\*?Double-click here and write your reflection\.\*?")
 _REFLECTION = re.compile(r"\s*#+ Reflection: *(.*)")
 
@@ -86,9 +87,13 @@ def _read_cells(content: bytes) -> list[Cell]:
         raise CannotGrade("It is a zip or an office document, not a notebook.")
     try:
         return [
-            Cell(cell["cell_type"] == "code", as_text("".join(cell["source"]), _MOST_CODE + 1))
+            Cell(_IS_CODE[cell["cell_type"]], as_text("".join(cell["source"]), _MOST_CODE + 1))
             for cell in _current_format(json.loads(content))["cells"]
         ]
+    except json.JSONDecodeError as error:
+        raise CannotGrade(
+            f"It is not a notebook, or it is damaged at line {error.lineno}."
+        ) from None
     except Exception:  # A damaged file can make a conversion fail in any way at all.
         raise CannotGrade("It is not a notebook, or it is damaged.") from None
 

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from course_lib.files.rows import find_delimiter
+from course_lib.files.sources import Source
 
 _FORMULA = re.compile(r"(?!-$|-\d+([.,]\d+)?$)(\s*[=+\-@]|[\t\r])")
+_PREAMBLE = re.compile(r"\A\ufeff?(sep=.(?=[\r\n]))?")  # Notes to Excel, which are not cells.
 
 
 def sheet_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -26,12 +28,13 @@ def sheet_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 
 def read_sheet(path: Path) -> list[list[str]]:
     """The rows that hold anything, all of one length, with `sheet_bytes`' apostrophes removed."""
-    match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise ValueError(f'{path} cannot be read as text. Save it as "CSV UTF-8".')
-    text = str(match).removeprefix("\ufeff")
-    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    table = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    content = path.read_bytes()
+    try:
+        text = content.decode(Source(path.name, len(content), lambda: io.BytesIO(content)).encoding)
+    except ValueError:
+        raise ValueError(f'{path} cannot be read as text. Save it as "CSV UTF-8".') from None
+    lines = list(io.StringIO(_PREAMBLE.sub("", text), newline=""))
+    table = csv.reader(lines, delimiter=find_delimiter(lines), skipinitialspace=True)
     try:
         rows = [row for row in table if any(cell.strip() for cell in row)]
     except csv.Error as error:
@@ -42,11 +45,11 @@ def read_sheet(path: Path) -> list[list[str]]:
 
 def read_number(text: str) -> float | None:
     """
-    >>> read_number("7,5"), read_number("seven")
-    (7.5, None)
+    >>> read_number("7,5"), read_number("1.0E+01"), read_number("seven")
+    (7.5, 10.0, None)
     """
     plain = text.strip().replace(",", ".")
-    return float(plain) if re.fullmatch(r"-?\d+(\.\d+)?", plain) else None
+    return float(plain) if re.fullmatch(r"-?\d+(\.\d+)?([eE][+-]\d\d)?", plain) else None
 
 
 def _as_written(cell: str) -> str:

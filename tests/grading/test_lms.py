@@ -107,6 +107,22 @@ def test_a_wrong_worksheet_is_refused_before_any_grading(tmp_path, out, capsys, 
     assert not (out / "grades.csv").exists()
 
 
+def test_the_worksheets_headings_are_found_among_other_rows(tmp_path, out):
+    header, *rows = worksheet()
+    sheet = save(tmp_path / "sheet.csv", [["Lab 5"], header, ["", "", "", "", "points"], *rows])
+    grade(zipped(tmp_path / "in.zip", MOODLE), out, "--moodle", sheet)
+    assert rows_of(out / "moodle.csv")[0]["Grade"] == "50"
+
+
+@pytest.mark.parametrize(("column", "heading"), [(4, "Grade"), (5, "Maximum grade")])
+def test_a_spoiled_cell_of_the_worksheet_is_named(tmp_path, out, capsys, column, heading):
+    table = worksheet()
+    table[2][column] = "n/a"
+    work, sheet = zipped(tmp_path / "in.zip", MOODLE), save(tmp_path / "sheet.csv", table)
+    said = refusal(capsys, work, out, "--moodle", sheet)
+    assert f"Participant 8 has 'n/a' under '{heading}'" in said
+
+
 def gradescope(folder, out, files):
     grade(hand_in(folder / "submission", files), out, "--gradescope")
     return json.loads((out / "results.json").read_bytes())

@@ -12,7 +12,9 @@ from tests.grading.classes import (
     ONE_WRONG,
     POSSIBLE,
     SOLVED,
+    WHERE_NEEDED,
     Work,
+    course_lib,
     edit,
     grade,
     hand_in,
@@ -51,6 +53,31 @@ def test_edits_are_kept_however_the_spreadsheet_saved_them(work, out, encoding, 
         assert (rows["José"]["notes"], rows["José"]["essay"]) == ("Très bien; à revoir", "A")
 
 
+@pytest.mark.parametrize("note", ["€6", "−3"])
+def test_a_lone_sign_in_utf_8_is_not_taken_for_another_encoding(tmp_path, out, note):
+    work = hand_in(tmp_path / "in", {"ada.ipynb": SOLVED})
+    grade(work, out)
+    edit(out, "ada", notes=note)
+    assert grade(work, out)["ada"]["notes"] == note
+
+
+def test_a_title_and_a_total_stay_where_they_were_put(tmp_path, out, capsys):
+    work = hand_in(tmp_path / "in", {"Jo O'Neil.ipynb": SOLVED})
+    grade(work, out)
+    header = "student;lesson;score;possible;status;notes"
+    row = f"Jo\xa0O’Neil;{LESSON};7,5;{POSSIBLE};graded;"
+    (out / "grades.csv").write_text(f"sep=;\nLab 5, spring\n{header}\n{row}\nAll;;7,5\n", "utf-8")
+    for _ in range(2):
+        assert course_lib("grade", work, "--out", out, *WHERE_NEEDED) == 0
+        assert (out / "grades.csv").read_text("utf-8").splitlines() == [
+            '"Lab 5, spring",,,,,',
+            header.replace(";", ","),
+            f'Jo O\'Neil,{LESSON},"7,5",{POSSIBLE},graded,',
+            'All,,"7,5",,,',
+        ]
+        assert "'All' matches no submission" in capsys.readouterr().out
+
+
 def test_an_edit_survives_the_grader_agreeing_with_it_for_a_while(work, out):
     edit(out, "José", score=POSSIBLE)
     for content in (SOLVED, ONE_WRONG):
@@ -87,7 +114,7 @@ def test_a_changed_page_is_kept_and_the_new_one_goes_beside_it(work, out):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "words"), [(b"score", b"mark", "first row"), ("José".encode(), b"007", "two")]
+    ("old", "new", "words"), [(b"score", b"mark", "headings"), ("José".encode(), b"007", "two")]
 )
 def test_a_gradebook_that_cannot_be_understood_is_left_alone(work, out, capsys, old, new, words):
     sheet = out / "grades.csv"

@@ -184,6 +184,8 @@ def cases():
 CASES = cases()
 UNGRADABLE = {
     "corrupt.ipynb": (bytes(Work())[:5000], "damaged"),
+    "merged badly.ipynb": (b'{\n "cells": [\n<<<<<<< HEAD\n', "damaged at line 3"),
+    "unknown cells.ipynb": (Work().answer(ID, RIGHT, cell_type="Code"), "damaged"),
     "wrong shape.ipynb": (b'{"cells": [{"source": 5}]}', "damaged"),
     "deep.ipynb": (b"[" * 100_000, "damaged"),
     "empty.ipynb": (b"", "empty"),
