@@ -1,10 +1,13 @@
 """What the output folder keeps from one run, and one release, to the next."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from course_lib.grading import classroom
+from course_lib.grading.folder import Folder
 from tests.grading.classes import (
     DEF,
     ID,
@@ -23,6 +26,8 @@ from tests.grading.classes import (
     scores,
 )
 
+# Left by release 1.0, and never to be made again: a new format must go on reading this one.
+FORMAT_1 = Path(__file__).with_name("format_1")
 CLASS = {"007.ipynb": SOLVED, "José.ipynb": ONE_WRONG, "李明.ipynb": SOLVED, "pdf.pdf": b"%PDF"}
 
 
@@ -139,29 +144,25 @@ def test_the_seed_is_recorded_and_repeats_the_inputs(tmp_path):
 
 
 def test_a_folder_in_format_1_opens_with_its_edits(tmp_path):
-    """Written out in full: if this fails, raise FORMAT and go on reading this one."""
-    verdict = {"status": "not yet", "message": "Old words.", "example": "", "recognized": True}
-    marks = {"verdicts": {ID: verdict}, "reflections": {"Why": "So."}, "doubts": [], "remarks": []}
-    student = {"name": "old", "lms": "canvas", "id": "41"}
-    row = {"student": "old (41)", "lesson": LESSON, "score": "0", "possible": "1"}
-    record = {
-        "grades": [
-            {"student": student, "lesson": LESSON, "possible": 1, "marks": marks, "private": False}
-        ],
-        "rows": [row | {"status": "graded", "notes": ""}],
-        "files": {},
-    }
-    stored = {
-        "run.json": json.dumps({"format": 1, "seed": 5, "lesson": LESSON}),
-        "records/class.json": json.dumps(record),
-        "grades.csv": "student,lesson,score,possible,status,notes\n"
-        f"old (41),{LESSON},0.5,1,graded,",
-    }
-    out = hand_in(tmp_path / "out", {name: text.encode() for name, text in stored.items()})
-    rows = grade(hand_in(tmp_path / "in", {"new.ipynb": SOLVED}), out)
-    assert scores(rows) == {"old (41)": 0.5, "new": POSSIBLE}
-    assert "Old words." in (out / "report.html").read_text("utf-8")
-    assert json.loads((out / "run.json").read_bytes()) == json.loads(stored["run.json"])
+    out = shutil.copytree(FORMAT_1, tmp_path / "out")
+    late = hand_in(tmp_path / "in", {"poedi_44_904_lab.ipynb": SOLVED})
+    rows = grade(late, out, "--canvas", "Lab 5")
+    assert rows.pop("poedi (44)")["score"] == str(POSSIBLE)
+    assert list(rows.values()) == rows_of(FORMAT_1 / "grades.csv")
+    assert [row["ID"] for row in rows_of(out / "canvas.csv")] == ["", "41", "44", "42"]
+    report = (out / "report.html").read_text("utf-8")
+    for words in (
+        "9.5 of 10 (edited)",
+        "This counts the components.",
+        "for a budget.",
+        "--seed 5<",
+    ):
+        assert words in report
+
+
+def test_the_notebooks_of_a_folder_in_format_1_are_remembered():
+    folder, records = Folder(FORMAT_1), (FORMAT_1 / "records" / "notebooks").iterdir()
+    assert [folder.recall(record.stem).score for record in records] == [9, 9]
 
 
 def test_a_folder_in_a_newer_format_is_refused(work, out, capsys):

@@ -1,11 +1,14 @@
 """Notebooks, folders and zips, and whose each file is."""
 
+import os
+import threading
 import zipfile
 from pathlib import PurePosixPath
 
 import pytest
 
-from course_lib.grading import submissions
+from course_lib.grading import classroom, submissions
+from course_lib.grading.results import Marks
 from course_lib.grading.students import owners
 from tests.grading.classes import (
     LESSON,
@@ -141,3 +144,12 @@ def test_nothing_to_grade_is_a_plain_error(tmp_path, out, capsys):
     assert "damaged zip" in refusal(capsys, tmp_path / "cut.zip", out)
     assert "no submissions" in refusal(capsys, tmp_path / "empty", out)
     assert "no notebook, folder or zip" in refusal(capsys, tmp_path / "absent", out)
+
+
+def test_a_notebook_runs_on_every_core_at_once(tmp_path, out, monkeypatch):
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    together = threading.Barrier(cores, timeout=20)
+    monkeypatch.setattr(classroom, "mark", lambda *_: Marks(remarks=[f"No. {together.wait()}"]))
+    files = {f"{number}.ipynb": Work().append(f"# {number}") for number in range(cores)}
+    rows = grade(hand_in(tmp_path / "in", files), out)
+    assert len({row["notes"] for row in rows.values()}) == cores

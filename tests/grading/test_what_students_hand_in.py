@@ -238,3 +238,11 @@ def test_of_two_files_from_one_student_the_better_counts_and_the_row_says_so(gra
     assert (row["score"], row["status"]) == (str(POSSIBLE), "review")
     assert "first.ipynb scores 0" in row["notes"]
     assert "late" in row["notes"]
+
+
+def test_pip_is_never_started_even_unconfined(tmp_path):
+    log = tmp_path / "pip.log"
+    magics = "\n".join(f"{start}pip install --no-index --log '{log}' absent" for start in "%!")
+    work = hand_in(tmp_path / "in", {"ada.ipynb": Work().answer(ID, f"{magics}\n{RIGHT}")})
+    assert grade(work, tmp_path / "out", "--unconfined")["ada"]["score"] == str(POSSIBLE)
+    assert not log.exists()
