@@ -46,10 +46,10 @@ def z_scores(values: Any, reference: Any = None) -> Floats:
     # The arithmetic is done in place, because copying a large table takes longer than scoring it.
     offsets, blank = well_scaled(sample, sample), np.isnan(sample)
     count = len(sample) - blank.sum(axis=0)
-    np.putmask(offsets, blank, 0)
+    np.copyto(offsets, 0, where=blank)
     mean = offsets.sum(axis=0) / np.maximum(count, 1)
     offsets -= mean
-    np.putmask(offsets, blank, 0)
+    np.copyto(offsets, 0, where=blank)
     sum_of_squares = np.einsum("i...,i...->...", offsets, offsets)
     deviation = np.sqrt(sum_of_squares / np.maximum(count - 1, 1))
 

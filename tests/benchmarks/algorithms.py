@@ -122,12 +122,10 @@ def time_lookups():
 
 
 def time_imports():
-    for module in ("numpy", "course_lib"):
-        code = f"from time import *; t = perf_counter(); import {module}; print(perf_counter() - t)"
-        seconds = min(
-            float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9)
-        )
-        print(f"import {module}: {1000 * seconds:.0f} ms")
+    for line in ("import numpy", "import course_lib", "from course_lib import nearest, z_scores"):
+        code = f"from time import perf_counter as now; start = now(); {line}; print(now() - start)"
+        runs = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9)]
+        print(f"{line}: {1000 * min(runs):.0f} ms")
 
 
 def milliseconds(run):
