@@ -12,7 +12,7 @@ from course_lib.search.inputs import Floats, Indices
 from course_lib.search.spaces import Distance, make_space
 
 MAX_CELLS = 400_000_000  # All the distances among 20,000 points.
-MANY_POINTS = 500  # With fewer points or queries, copies cost less than finding them does.
+MANY_POINTS = 150  # With fewer points or queries, copies cost less than finding them does.
 
 
 class Search:
@@ -43,7 +43,7 @@ class Search:
         return self._copies_among(self.space.points)
 
     def _copies_among(self, table: np.ndarray) -> Copies:
-        many = self.size >= MANY_POINTS and len(self.space.queries) >= MANY_POINTS // 10
+        many = self.size >= MANY_POINTS and len(self.space.queries) >= MANY_POINTS // 3
         return Copies.among(table) if many and self.space.built_in else Copies.none(len(table))
 
     def matrix(self) -> Floats:

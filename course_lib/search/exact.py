@@ -6,7 +6,7 @@ always added first to last, as in a plain loop, so a pair has the same distance,
 wherever it is measured and on every machine.
 """
 
-from typing import Any
+from contextlib import suppress
 
 import numpy as np
 
@@ -17,20 +17,19 @@ SMALLEST_SAFE_SQUARE = 1e-280  # Below this, underflow may have eaten digits of 
 
 def squared(a: Floats, b: Floats) -> Floats:
     with np.errstate(over="ignore", under="ignore"):
-        differences = np.subtract(a, b, order="C")
-        return _total(np.square(differences, out=differences))
+        return _sum_of_squares(a, b)
 
 
 def euclidean(a: Floats, b: Floats) -> Floats:
+    with suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
+        return np.sqrt(_sum_of_squares(a, b))
+    # Some squares did not fit in a float, so measure those pairs again at another scale.
     squares = squared(a, b)
     unsafe = (squares < SMALLEST_SAFE_SQUARE) | (squares == np.inf)
     distances = np.sqrt(squares, out=squares)
-    if unsafe.any():
-        cells: Any = np.unravel_index(np.flatnonzero(unsafe), unsafe.shape)
-        a, b = np.broadcast_arrays(a, b)
-        with np.errstate(over="ignore", under="ignore"):
-            differences, exponents = rescaled(a[:, *cells] - b[:, *cells])
-            distances[cells] = np.ldexp(np.sqrt(_total(differences**2)), exponents)
+    with np.errstate(over="ignore", under="ignore"):
+        differences, exponents = _rescaled((a - b)[:, unsafe])
+        distances[unsafe] = np.ldexp(np.sqrt(_total(differences**2)), exponents)
     return distances
 
 
@@ -61,10 +60,15 @@ def unit_vectors(points: Floats) -> Floats:
         return ratios / np.sqrt(_total(ratios.T**2))[:, None]
 
 
-def rescaled(columns: Floats) -> tuple[Floats, np.ndarray]:
+def _rescaled(columns: Floats) -> tuple[Floats, np.ndarray]:
     """Divide each column by the power of two that brings it within ±1, which rounds nothing."""
     _, exponents = np.frexp(np.abs(columns).max(axis=0))
     return np.ldexp(columns, -exponents), exponents
+
+
+def _sum_of_squares(a: Floats, b: Floats) -> Floats:
+    differences = np.subtract(a, b, order="C")
+    return _total(np.square(differences, out=differences))
 
 
 def _gaps(a: Floats, b: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A sieve for any number of features: estimate every pair, tile by tile, and keep the lowest."""
 
 from math import isqrt
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ class Screen(Sieve):
         self.padded = np.full(tiles * self.width, self.nobody)
         self.padded[: len(columns)] = columns
         self.targets = sketch.targets(self.padded)
+        self._thread = local()
 
     def batch_size(self, k: int) -> int:
         slowness = self.space.cost // 256 if self.sketch.power == 2 else self.space.cost // 16
@@ -90,7 +92,14 @@ class Screen(Sieve):
         return a[later], b[later]
 
     def _tile(self, rows: Indices, start: int) -> np.ndarray:
-        return self.sketch.estimates(rows, self.targets[:, start : start + self.width])
+        """Each thread reuses its tile, since fresh memory costs as much as the estimates do."""
+        targets = self.targets[:, start : start + self.width]
+        size = len(rows) * targets.shape[1]
+        if len(getattr(self._thread, "room", ())) < size:
+            self._thread.room = np.empty(len(rows) * self.width, dtype=self.sketch.dtype)
+        tile = self._thread.room[:size].reshape(len(rows), -1)
+        self.sketch.estimate(rows, targets, out=tile)
+        return tile
 
 
 def _below(

@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.search import exact
-from course_lib.search.brute import BATCH_PAIRS, Nearest
+from course_lib.search.brute import Nearest, cells
 from course_lib.search.inputs import Floats, Indices
 from course_lib.search.ranking import along_rows, smallest
 from course_lib.search.spaces import Coordinates
 from course_lib.search.tiles import Measure
+
+PIECE_VALUES = 15_000  # Larger arrays come fresh from the system, which is slow to supply them.
 
 # The measures that rank pairs as the length of their difference does, and the norm of that length.
 NORMS: dict[Measure, float] = {
@@ -76,33 +78,27 @@ class Sieve(ABC):
     def ranked(self, rows: Indices, k: int, shortlists: Indices, floors: Floats) -> Nearest:
         """Pick the nearest from shortlists that omit no estimate below each row's floor."""
         shortlists = np.sort(shortlists, axis=1)
-        distances = np.empty(shortlists.shape)
-        for part in self._parts(len(rows), shortlists.shape[1]):
-            listed = np.minimum(shortlists[part], self.nobody - 1)
-            distances[part] = self.space.between(rows[None, part], listed.T).T
-        distances[shortlists == self.nobody] = np.inf
+        listed, distances = shortlists != self.nobody, np.full(shortlists.shape, np.inf)
+        distances[listed] = self._measure(rows[cells(listed)[0]], shortlists[listed])
         distances, positions = smallest(distances, k)
         sure = self.ceiling(rows, distances[:, -1]) < floors
         return Nearest(distances, along_rows(shortlists, positions), sure)
 
     def touching(self, rows: Indices, radius: float) -> tuple[Indices, Indices]:
         rows, columns = self.closest(rows, radius)
-        inside = self._within(rows, columns, radius)
+        inside = self._measure(rows, columns) <= radius
         return rows[inside], rows[~inside]
 
     def pairs(self, rows: Indices, radius: float) -> tuple[Indices, Indices] | None:
         if (close := self.close_pairs(rows, radius)) is None:
             return None
         a, b = close
-        inside = self._within(a, b, radius)
+        inside = self._measure(a, b) <= radius
         return a[inside], b[inside]
 
-    def _within(self, rows: Indices, columns: Indices, radius: float) -> np.ndarray:
-        inside = np.empty(len(rows), dtype=bool)
-        for part in self._parts(len(rows), 1):
-            inside[part] = self.space.between(rows[part], columns[part]) <= radius
-        return inside
-
-    def _parts(self, count: int, pairs_each: int) -> list[slice]:
-        step = max(1, BATCH_PAIRS // (pairs_each * self.space.cost))
-        return [slice(start, start + step) for start in range(0, count, step)]
+    def _measure(self, rows: Indices, columns: Indices) -> Floats:
+        distances, step = np.empty(len(rows)), max(1, PIECE_VALUES // self.space.cost)
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            distances[part] = self.space.between(rows[part], columns[part])
+        return distances

@@ -50,11 +50,11 @@ class Sketch(ABC):
 
     @abstractmethod
     def targets(self, columns: Indices) -> np.ndarray:
-        """Lay these points out for `estimates`, with one column for each."""
+        """Lay these points out for `estimate`, with one column for each."""
 
     @abstractmethod
-    def estimates(self, rows: Indices, targets: np.ndarray) -> np.ndarray:
-        """A tile with a row for each of these queries and a column for each target."""
+    def estimate(self, rows: Indices, targets: np.ndarray, out: np.ndarray) -> None:
+        """Fill a tile with a row for each of these queries and a column for each target."""
 
 
 class ProductSketch(Sketch):
@@ -72,12 +72,12 @@ class ProductSketch(Sketch):
         targets[-2], targets[-1] = self._sizes(points), 1
         return targets
 
-    def estimates(self, rows: Indices, targets: np.ndarray) -> np.ndarray:
+    def estimate(self, rows: Indices, targets: np.ndarray, out: np.ndarray) -> None:
         queries: np.ndarray = np.empty((len(rows), len(targets)), dtype=self.dtype)
         queries[:, :-2] = self.queries.take(rows, axis=0)
         queries[:, -2], queries[:, -1] = 1, self.sizes[rows]
         with np.errstate(under="ignore"):
-            return queries @ targets
+            np.matmul(queries, targets, out=out)
 
 
 class GapSketch(Sketch):
@@ -91,5 +91,5 @@ class GapSketch(Sketch):
     def targets(self, columns: Indices) -> np.ndarray:
         return np.ascontiguousarray(self.points.take(columns, axis=0).T)
 
-    def estimates(self, rows: Indices, targets: np.ndarray) -> np.ndarray:
-        return tiled(self.gauge.space.measure, self.queries.take(rows, axis=0).T, targets)
+    def estimate(self, rows: Indices, targets: np.ndarray, out: np.ndarray) -> None:
+        tiled(self.gauge.space.measure, self.queries.take(rows, axis=0).T, targets, out)

@@ -11,15 +11,17 @@ Measure = Callable[[Floats, Floats], Floats]
 PIECE_BYTES = 800_000
 
 
-def tiled(measure: Measure, queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def tiled(
+    measure: Measure, queries: np.ndarray, targets: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
     """Measure from each query to each target. Both have a row for each feature."""
     (features, height), width = queries.shape, targets.shape[1]
     pairs = max(64, PIECE_BYTES // (features * targets.itemsize))
-    if height * width <= pairs:
+    if height * width <= pairs and out is None:
         return measure(queries[:, :, None], targets[:, None])
     across = -(-width // -(-width // max(pairs // min(height, 4), 64)))
     down = max(1, pairs // across)
-    result = np.empty((height, width), dtype=np.float32 if targets.dtype == np.float32 else float)
+    result = np.empty((height, width)) if out is None else out
     # numpy copies rows shorter than its buffer into it, which here doubles the time.
     buffer_size = np.setbufsize(128)
     try:

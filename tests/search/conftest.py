@@ -16,7 +16,7 @@ def path(request, monkeypatch):
         (screen, "TILE_CELLS", 4_000),
         (screen, "MAX_TIES", 8),
         (brute, "BATCH_PAIRS", 8_000),
-        (sieve, "BATCH_PAIRS", 2_000),
+        (sieve, "PIECE_VALUES", 2_000),
         (tiles, "PIECE_BYTES", 20_000),
     ]:
         monkeypatch.setattr(module, name, value)
