@@ -21,6 +21,9 @@ class Copies(NamedTuple):
     def among(cls, points: np.ndarray) -> "Copies":
         """Sort by a hash, and compare neighbors. A clash can hide a copy, but never invent one."""
         copies = cls.none(len(points))
+        leading = np.sort(points[:, 0])
+        if (leading[1:] != leading[:-1]).all():
+            return copies
         places, index_bits = np.arange(len(points)), len(points).bit_length()
         keys = np.sort(_hashes(points) >> index_bits << index_bits | places)
         suspects = 1 + np.flatnonzero(np.diff(keys >> index_bits) == 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
+from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -136,7 +137,7 @@ def as_labels(labels: Any, size: int, *, gaps: bool = False) -> tuple[NDArray[An
             "labels must be one flat list of names or numbers, not a table. Pick one column."
         ) from None
     code_of = {label: code for code, label in enumerate(distinct)}
-    codes = np.array([code_of.get(label, -1) for label in items], dtype=np.intp)
+    codes = np.fromiter(map(code_of.get, items, repeat(-1)), dtype=np.intp, count=size)
     if not gaps and codes.min() < 0:
         raise ValueError(
             f"labels row {codes.argmin()} is missing. Leave that point out, "

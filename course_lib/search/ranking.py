@@ -17,7 +17,7 @@ def smallest(block: Floats, k: int) -> tuple[Floats, Indices]:
         order = block.argsort(axis=1, kind="stable")[:, :k]
     else:
         bits = block.view(np.int64) & _LAST  # Without the sign, -0.0 equals 0.0.
-        order = _one_by_one(bits, k) if k <= min(24, width // 16) else _sorted(bits)[:, :k]
+        order = one_by_one(bits, k, _LAST) if k <= min(24, width // 16) else _sorted(bits)[:, :k]
     return along_rows(block, order), order
 
 
@@ -26,11 +26,12 @@ def along_rows(table: np.ndarray, positions: Indices) -> np.ndarray:
     return table.take(positions + np.arange(len(table))[:, None] * table.shape[1])
 
 
-def _one_by_one(bits: np.ndarray, k: int) -> Indices:
-    rows, order = np.arange(len(bits)), np.empty((len(bits), k), dtype=np.intp)
+def one_by_one(table: np.ndarray, k: int, spent: float) -> Indices:
+    """The positions of each row's k smallest values, which are overwritten with `spent`."""
+    rows, order = np.arange(len(table)), np.empty((len(table), k), dtype=np.intp)
     for place in range(k):
-        order[:, place] = least = bits.argmin(axis=1)
-        bits[rows, least] = _LAST
+        order[:, place] = least = table.argmin(axis=1)
+        table[rows, least] = spent
     return order
 
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from course_lib.search.brute import Nearest, cells
 from course_lib.search.inputs import Floats, Indices
+from course_lib.search.ranking import one_by_one
 from course_lib.search.sieve import Sieve
 from course_lib.search.sketches import Sketch
 
 TILE_CELLS = 2_000_000
 TILE_WIDTH = 16_384
 MAX_GROUP = 32
+NARROW = 5_000  # Up to this k times the columns, it is quicker to pick the lowest k times over.
 MAX_TIES = 256  # A row with more near ties than this is better served by sharper estimates.
 
 
@@ -43,13 +45,18 @@ class Screen(Sieve):
         return values + self.sketch.margin(rows, values)
 
     def nearest(self, rows: Indices, k: int, cluster: Indices | None) -> Nearest:
+        if k * len(self.padded) > NARROW:
+            return self.ranked(rows, k, *self._shortlists(rows, k, cluster))
+        tile = self._tile(rows, 0, cluster)
+        shortlists = self.padded[one_by_one(tile, k, np.inf)]
+        return self.ranked(rows, k, shortlists, tile[np.arange(len(rows)), tile.argmin(axis=1)])
+
+    def _shortlists(self, rows: Indices, k: int, cluster: Indices | None) -> tuple[Indices, Floats]:
         """Split each row into groups. Its k lowest estimates are at most the kth lowest minimum."""
         lowest: np.ndarray = np.empty((len(rows), 0), dtype=self.sketch.dtype)
         floors, found = np.full(len(rows), np.inf), []
         for start in range(0, len(self.padded), self.width):
-            tile = self._tile(rows, start)
-            if cluster is not None:
-                _blank_own(tile, cluster[rows], cluster[self.columns[start : start + self.width]])
+            tile = self._tile(rows, start, cluster)
             groups = tile.reshape(len(rows), self.group, -1)
             minima = groups.min(axis=1)
             lowest = np.partition(np.hstack([lowest, minima]), k - 1, axis=1)[:, :k]
@@ -64,7 +71,7 @@ class Screen(Sieve):
         counts = np.bincount(owners[kept], minlength=len(rows))
         shortlists = np.full((len(rows), max(k, counts.max())), self.nobody)
         shortlists[np.arange(shortlists.shape[1]) < counts[:, None]] = columns[kept]
-        return self.ranked(rows, k, shortlists, np.minimum(floors, limits))
+        return shortlists, np.minimum(floors, limits)
 
     def closest(self, rows: Indices, radius: float) -> tuple[Indices, Indices]:
         lowest, columns = np.full(len(rows), np.inf), np.zeros_like(rows)
@@ -91,7 +98,7 @@ class Screen(Sieve):
         later = (a < b) & (b != self.nobody)
         return a[later], b[later]
 
-    def _tile(self, rows: Indices, start: int) -> np.ndarray:
+    def _tile(self, rows: Indices, start: int, cluster: Indices | None = None) -> np.ndarray:
         """Each thread reuses its tile, since fresh memory costs as much as the estimates do."""
         targets = self.targets[:, start : start + self.width]
         size = len(rows) * targets.shape[1]
@@ -99,6 +106,8 @@ class Screen(Sieve):
             self._thread.room = np.empty(len(rows) * self.width, dtype=self.sketch.dtype)
         tile = self._thread.room[:size].reshape(len(rows), -1)
         self.sketch.estimate(rows, targets, out=tile)
+        if cluster is not None:
+            _blank_own(tile, cluster[rows], cluster[self.columns[start : start + self.width]])
         return tile
 
 

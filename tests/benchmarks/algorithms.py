@@ -47,14 +47,13 @@ class Run(NamedTuple):
         return np.allclose(self.answer, other.answer, rtol=1e-6, atol=1e-5)
 
 
-def measure(number, name, kind, seed, size, centered):
+def measure(number, name, kind, seed, size, tamed):
     job = EVERY_JOB[number]
     contender = ({"ours": job.ours} | job.peers | job.specialists)[name]
     points = kind(np.random.default_rng(seed), size, job.features)
+    if tamed:
+        points = (points - np.median(points, axis=0)).clip(-1000, 1000)
     arguments = job.prepare(points)
-    if centered:
-        for key in arguments.keys() & {"points", "queries"}:
-            arguments[key] = arguments[key] - np.median(points, axis=0)
     contender(**job.prepare(points[:300]))  # Imports and thread pools are paid for only once.
     before, times = reset_peak(), []
     while (len(times) < 2 and sum(times) < 3) or sum(times) < 0.4:
@@ -73,11 +72,11 @@ def reset_peak():
     return peak_bytes()
 
 
-def run(job, name, kind, seed, size=None, centered=False):
+def run(job, name, kind, seed, size=None, tamed=False):
     context = get_context("forkserver")
     context.set_forkserver_preload(["tests.benchmarks.jobs"])
     with ProcessPoolExecutor(1, context) as pool:
-        arguments = EVERY_JOB.index(job), name, kind, seed, size or job.size, centered
+        arguments = EVERY_JOB.index(job), name, kind, seed, size or job.size, tamed
         return pool.submit(measure, *arguments).result()
 
 
@@ -93,7 +92,8 @@ def compare(job, seed):
         peers = {name: run(job, name, kind, seed) for name in job.peers}
         for name, peer in peers.items():
             # Rounding far from the origin is the only excuse for a different answer.
-            if not (ours.agrees(peer) or ours.agrees(run(job, name, kind, seed, centered=True))):
+            tamed = partial(run, job, kind=kind, seed=seed, tamed=True)
+            if not (ours.agrees(peer) or tamed("ours").agrees(tamed(name))):
                 sys.exit(f"{job.title}, {kind.__name__}: our answer differs from {name}'s")
         name = min(peers, key=lambda name: peers[name].seconds)
         cells[kind] = ratio(ours, peers[name])

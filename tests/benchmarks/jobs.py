@@ -227,6 +227,7 @@ JOBS = [
     nearest(340, 4),
     nearest(200, 25),
     classify(300, 4),
+    classify(200, 25),
     *map(other_distance, ["manhattan", "chebyshev", "cosine", "hamming"]),
     ACCURACY,
     TABLE,

@@ -13,6 +13,7 @@ def path(request, monkeypatch):
         (finders, "SMALL_JOB", 0),
         (finders, "FEW_QUERIES", 0),
         (screen, "TILE_WIDTH", 64),
+        (screen, "NARROW", 64),
         (screen, "TILE_CELLS", 4_000),
         (screen, "MAX_TIES", 8),
         (brute, "BATCH_PAIRS", 8_000),
