@@ -10,6 +10,7 @@ from course_lib.distance import euclidean_distance
 from course_lib.search import Distance, Floats, Indices, Search
 from course_lib.search.graphs import join, settle
 from course_lib.search.inputs import as_count, as_labels
+from course_lib.search.ranking import first_equal
 
 TIE = 1e-9  # Label shares this close are equal, apart from rounding.
 
@@ -56,8 +57,8 @@ def classify(
     """
     search = Search(points, distance, queries)
     names, codes = as_labels(labels, search.size)
-    distances, neighbors = search.nearest(as_count(k))
-    return names[_poll(codes[neighbors], distances, weighted)]
+    distances, neighbors = search.nearest(k := as_count(k))
+    return names[_poll(codes[neighbors], distances, weighted, [k])[k]]
 
 
 def accuracy_by_k(
@@ -89,8 +90,8 @@ def accuracy_by_k(
     search = Search(points, distance)
     _, codes = as_labels(labels, search.size)
     distances, neighbors = search.nearest(max(ks))
-    votes = codes[neighbors]
-    return {k: float(np.mean(_poll(votes[:, :k], distances[:, :k], weighted) == codes)) for k in ks}
+    winners = _poll(codes[neighbors], distances, weighted, ks)
+    return {k: float(np.mean(winners[k] == codes)) for k in ks}
 
 
 def spread_labels(
@@ -139,18 +140,21 @@ def spread_labels(
     return np.append(names, np.array([None]))[codes]  # An unknown's code, -1, picks the None.
 
 
-def _poll(votes: Indices, distances: Floats, weighted: bool) -> Indices:
-    """Return each row's winning label. A row lists its neighbors' labels, nearest first."""
+def _poll(votes: Indices, distances: Floats, weighted: bool, ks: list[int]) -> dict[int, Indices]:
+    """Return each row's winning label, for each k. A row lists its votes, nearest first."""
     if votes.size == 0:
         raise ValueError("A lone point has no neighbors to poll. Give more points, or queries.")
     weights = _closeness(distances) if weighted else np.ones(votes.shape)
-    rows = np.arange(len(votes))
-    # Each row gets a ballot box for each label that it mentions.
-    _, box = np.unique(rows[:, None] * (votes.max() + 1) + votes, return_inverse=True)
-    support = np.bincount(box.ravel(), weights.ravel())[box].reshape(votes.shape)
-    # argmax finds the first, and so the nearest, neighbor whose label has the most support.
-    leading = support >= support.max(axis=1, keepdims=True) * (1 - TIE)
-    return votes[rows, leading.argmax(axis=1)]
+    rows, voters = np.arange(len(votes)), votes.shape[1]
+    box = first_equal(votes)  # Each label's ballot box stands at the place of its nearest voter.
+    support, counted, winners = np.zeros((voters, len(votes))), 0, {}
+    for k in sorted(ks):
+        while counted < min(k, voters):
+            support[box[:, counted], rows] += weights[:, counted]
+            counted += 1
+        leading = support[:k] >= support[:k].max(axis=0) * (1 - TIE)
+        winners[k] = votes[rows, leading.argmax(axis=0)]  # The first leader has the nearest voter.
+    return winners
 
 
 def _closeness(distances: Floats) -> Floats:

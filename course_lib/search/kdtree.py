@@ -34,7 +34,7 @@ class KdTree(Sieve):
 
     def seconds_per_query(self, rows: Indices, k: int) -> float:
         """Time a few queries. How much a tree can skip depends on the shape of the data."""
-        times = []
+        k, times = max(k, 5) + 1, []  # A point finds itself at once, which would prove nothing.
         for sample in np.array_split(self._queries(rows[:: len(rows) // 48 + 1]), 3):
             start = perf_counter()
             self.tree.query(sample, k, p=self.gauge.norm)

@@ -26,6 +26,17 @@ def along_rows(table: np.ndarray, positions: Indices) -> np.ndarray:
     return table.take(positions + np.arange(len(table))[:, None] * table.shape[1])
 
 
+def first_equal(table: Indices) -> Indices:
+    """For each cell, the first position in its row that holds the same value."""
+    cells, bits = np.arange(table.size).reshape(table.shape), table.size.bit_length()
+    keys = np.sort(table << bits | cells, axis=1)
+    order, values = keys & ((1 << bits) - 1), keys >> bits
+    starts_run = np.diff(values, axis=1, prepend=-1) != 0
+    firsts = np.empty(table.size, dtype=np.intp)
+    firsts[order] = order.take(np.maximum.accumulate(cells * starts_run, axis=1))
+    return firsts.reshape(table.shape) - cells[:, :1]
+
+
 def one_by_one(table: np.ndarray, k: int, spent: float) -> Indices:
     """The positions of each row's k smallest values, which are overwritten with `spent`."""
     rows, order = np.arange(len(table)), np.empty((len(table), k), dtype=np.intp)
