@@ -8,10 +8,16 @@ from threading import Lock
 from time import monotonic
 from typing import Any, Self, TypeVar
 
+import numpy as np
+
 Result = TypeVar("Result")
 
 QUIET_SECONDS = 2.0  # A shorter job prints nothing.
 MAX_THREADS = 8  # More would only queue for Python's global lock.
+
+# glibc hands a batch's memory back to the system, which is slow to supply it for the next batch,
+# until it has seen one larger block freed. This block is never touched, so it costs nothing.
+np.empty(16_000_000, dtype=np.uint8)
 
 
 class Progress:
