@@ -25,7 +25,7 @@ MAX_FILES = 1_000
 MAX_LINE = 10_000_000
 PROGRESS_BYTES = 20_000_000
 
-_BLOCK = 1 << 19  # Small enough to stay in the processor's cache.
+_BLOCK = 1 << 21  # Small enough to stay in the processor's cache.
 _TABLES = (".csv", ".tsv", ".txt", *workbooks.SUFFIXES)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OTHER_SCRIPT = re.compile(

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from course_lib import Dataset, read_table
+from course_lib.files import sources
 from tests.files.saving import random_number, save_in_random_dialect
 
 NAMES = [
@@ -74,3 +75,28 @@ def test_world_bank_data(tmp_path, seed):
     dataset = Dataset.from_download(save_in_random_dialect(tmp_path, headings, rows, random))
 
     assert dataset.raw == expected
+
+
+@pytest.mark.parametrize("digits", [1, 7, 15, 16, 17, 30, 250])
+def test_the_fast_path_reads_numbers_to_the_last_bit(save, digits):
+    random, cells = Random(digits), []
+    for _ in range(300):
+        text = "".join(random.choices("0001234567899", k=random.randint(1, digits)))
+        point = random.randint(0, len(text))
+        cells.append(
+            random.choice(["", "-"]) + random.choice([text, f"{text[:point]}.{text[point:]}"])
+        )
+    lines = "".join(f"FRA,V.{i},{cell}\n" for i, cell in enumerate(cells))
+    raw = Dataset.from_download(save("Country Code,Series Code,2014\n" + lines)).raw
+    assert [values["FRA"] for values in raw.values()] == list(map(float, cells))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_variables_may_break_their_order_in_any_block(save, monkeypatch, seed):
+    monkeypatch.setattr(sources, "_BLOCK", 60)
+    random, lines, expected = Random(seed), ["Country Code,Series Code,2014\n"], {}
+    for code in COUNTRIES:
+        for variable in (f"V.{i}" for i in range(12) if random.random() < 0.9):
+            expected.setdefault(variable, {})[code] = len(lines)
+            lines.append(f"{code},{variable},{len(lines)}\n")
+    assert Dataset.from_download(save("".join(lines))).raw == expected

@@ -1,6 +1,9 @@
 """The rows of a data file, a few thousand at a time, with their numbers read."""
 
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, Protocol
 
@@ -14,6 +17,7 @@ from course_lib.files.worldbank.headers import Header, read_header
 from course_lib.files.worldbank.plain_block import NotPlain, PlainBlock, Skim
 
 _BATCH_CELLS = 200_000
+_THREADS = 2  # More would only wait for the one that reads the file.
 
 
 class Batch(Protocol):
@@ -33,24 +37,30 @@ class Batch(Protocol):
 def batches(header: Header, decimal: str | None, skim: Skim) -> Iterator[Batch]:
     """Yield plain blocks for as long as the file is plain, and then go on row by row."""
     source, line = header.source, header.row.line + 1
-    blocks = source.blocks(progress=True)
+    blocks: Iterator[str] = source.blocks(progress=True)
     top = "".join(lines_of([next(blocks)])).split("\n", header.row.line)
     one_line = len(top) == line and top[-2].count('"') % 2 == 0
     if not one_line or source.delimiter != "," or decimal == ",":
         rows = split_rows(lines_of(chain(["\n".join(top)], blocks)), source.delimiter, source.error)
         yield from _row_batches(header, (row for row in rows if row.line >= line), decimal)
         return
-    for block in filter(None, chain(top[-1:], blocks)):
-        try:
-            batch = PlainBlock(block, line, header, skim)
-        except NotPlain:
-            rows = split_rows(lines_of(chain([block], blocks)), ",", source.error, line)
-            yield from _row_batches(header, rows, decimal)
-            return
-        if decimal is None and np.any(batch.values % 1):
-            decimal = "."
-        line += len(batch.lines)
-        yield batch
+    blocks = filter(None, chain(top[-1:], blocks))
+    ahead: deque[tuple[str, Future[PlainBlock]]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool, suppress(NotPlain):
+        while True:
+            for block in islice(blocks, 2 * _THREADS - len(ahead)):
+                ahead.append((block, pool.submit(PlainBlock, block, header, skim)))
+            if not ahead:
+                return
+            batch = ahead[0][1].result()
+            ahead.popleft()
+            if decimal is None and np.any(batch.values % 1):
+                decimal = "."
+            batch.lines += line
+            line += len(batch.lines)
+            yield batch
+    rest = lines_of(chain((block for block, _ in ahead), blocks))
+    yield from _row_batches(header, split_rows(rest, ",", source.error, line), decimal)
 
 
 def _row_batches(header: Header, rows: Iterator[Row], decimal: str | None) -> Iterator[Batch]:

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,7 @@ class _Labels:
         self._breakdowns = breakdowns
         self._found: list[tuple[Label, tuple[str, ...]]] = []
         self._ids: dict[Hashable, int] = {}
+        self._known: NDArray[Any] = np.array([])
 
     def add(self, label: Label, breakdown: tuple[str, ...] = ()) -> int:
         self._found.append((label, breakdown))
@@ -49,6 +51,8 @@ class _Labels:
         for column in columns:
             changes[1:] |= column[1:] != column[:-1]
         rows = np.flatnonzero(changes)
+        if not self._breakdowns and (ids := self._in_the_same_order(columns[0][rows])) is not None:
+            return ids.take(changes.cumsum() - 1)
         cells = [column[rows].tolist() for column in columns]
         keys = list(zip(*cells, strict=True)) if self._breakdowns else cells[0]
         ids = np.fromiter(map(self._ids.get, keys, repeat(-1)), np.intc, len(keys))
@@ -59,6 +63,15 @@ class _Labels:
                 self._ids[keys[i]] = self.add(label, breakdown)
             ids[i] = self._ids[keys[i]]
         return ids.take(changes.cumsum() - 1)
+
+    def _in_the_same_order(self, keys: NDArray[Any]) -> NDArray[np.intc] | None:
+        """Number the keys all at once, if they repeat the known ones as a bulk file does."""
+        if keys.dtype.kind != "S" or len(self._ids) > 10 * len(keys) or keys[0] not in self._ids:
+            return None
+        if len(self._known) != len(self._ids):
+            self._known = np.array(list(self._ids))
+        ids = (self._ids[keys[0]] + np.arange(len(keys), dtype=np.intc)) % len(self._ids)
+        return ids if np.array_equal(self._known[ids], keys) else None
 
     def found(self) -> list[Label]:
         """Return the labels. One that is broken down, say by sex, becomes X (F) and X (M)."""

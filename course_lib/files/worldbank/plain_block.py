@@ -19,6 +19,7 @@ Skim = list[NDArray[np.bool_]]
 
 _COMMA, _QUOTE, _NEWLINE, _RETURN, _POINT, _MINUS, _ZERO = b',"\n\r.-0'
 _WIDEST = 256
+_POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])  # Those that a float holds exactly.
 
 
 class NotPlain(Exception):
@@ -26,14 +27,14 @@ class NotPlain(Exception):
 
 
 class PlainBlock:
-    """A `Batch` of comma-separated lines."""
+    """A `Batch` of comma-separated lines, which it numbers from 0."""
 
-    def __init__(self, text: str, first_line: int, header: Header, skim: Skim) -> None:
+    def __init__(self, text: str, header: Header, skim: Skim) -> None:
         self._bytes = b"".join([b"\n", text.encode(), bytes(_WIDEST)])
         self._data = np.frombuffer(self._bytes, np.uint8)
         self._header = header
         self._edges, self._spans = _find_cells(self._data, len(header.row.cells))
-        self.lines = np.arange(first_line, first_line + len(self._edges))
+        self.lines = np.arange(len(self._edges))
 
         quoted = self._data[1:].take(self._edges) == _QUOTE
         filled = (self._spans > 3) | ((self._spans > 1) & ~quoted)
@@ -54,8 +55,8 @@ class PlainBlock:
     ) -> None:
         position = np.full(width := filled.shape[1], -1)
         position[list(self._header.values)] = range(len(self._header.values))
+        filled[:, position < 0] = False
         cells = np.flatnonzero(filled)
-        cells = cells[position.take(cells - cells // width * width) >= 0]
         quotes = quoted.take(cells)
         starts, lengths = self._edges.take(cells) + 1 + quotes, self._spans.take(cells) - 1
         lengths -= 2 * quotes
@@ -65,15 +66,20 @@ class PlainBlock:
             cells, starts, lengths = cells[present], starts[present], lengths[present]
         texts, rows = self._texts(starts, lengths), cells // width
         columns = position.take(cells - rows * width)
+        simple = _are_decimals(texts, lengths)
         if skim:
-            _numbers(texts[~_are_decimals(texts, lengths)])  # A typo in any year is an error.
+            _numbers(texts[~simple])  # A typo in any year is an error.
             needed = np.zeros(len(texts), bool)
             for mask in skim:
                 under = np.flatnonzero(mask.take(columns))
                 of_row = rows.take(under)
                 needed[under[:-1][of_row[1:] != of_row[:-1]]] = needed[under[-1:]] = True
-            texts, rows, columns = (part.compress(needed) for part in (texts, rows, columns))
-        self.rows, self.columns, self.values = rows, columns, _numbers(texts)
+            kept = np.flatnonzero(needed)
+            texts, simple, rows, columns = (a.take(kept) for a in (texts, simple, rows, columns))
+        values, exact = _decimals(texts)
+        others = ~(simple & exact)
+        values[others] = _numbers(texts[others])
+        self.rows, self.columns, self.values = rows, columns, values
 
     def keys(self, column: int, otherwise: int) -> NDArray[np.bytes_]:
         return self._keys[column]
@@ -122,6 +128,27 @@ def _are_decimals(texts: NDArray[np.bytes_], lengths: NDArray[np.intp]) -> NDArr
     letters = texts.view(np.uint8).reshape(len(texts), texts.itemsize)
     digits, points = _count(letters - np.uint8(_ZERO) < 10), _count(letters == _POINT)
     return (digits > 0) & (points < 2) & (digits + points + (letters[:, 0] == _MINUS) == lengths)
+
+
+def _decimals(texts: NDArray[np.bytes_]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Divide the digits by a power of ten. Where both are exact, that is what `float` gives."""
+    letters = texts.view(np.uint8).reshape(len(texts), texts.itemsize).T.copy()
+    digits = letters - np.uint8(_ZERO)
+    is_digit = digits < 10
+    digits *= is_digit
+    factors = is_digit * np.uint8(9) + np.uint8(1)
+    for kind in (np.uint8, np.uint16, np.uint32):  # Join neighbors: 2, 4, then 8 letters.
+        digits = np.multiply(digits[::2], factors[1::2], dtype=kind) + digits[1::2]
+        factors = np.multiply(factors[::2], factors[1::2], dtype=kind)
+    whole = np.zeros(len(texts))
+    for group, factor in zip(digits, factors, strict=True):
+        whole = whole * factor + group
+    position = np.arange(len(letters), dtype=np.uint8)[:, None]
+    point = (position | (letters != _POINT) * np.uint8(255)).min(axis=0)
+    places = (is_digit & (position > point)).sum(axis=0, dtype=np.uint8)
+    values = whole / _POWERS_OF_TEN.take(places, mode="clip")
+    exact = (whole < 2**53) & (places < len(_POWERS_OF_TEN))
+    return np.where(letters[0] == _MINUS, -values, values), exact
 
 
 def _count(marks: NDArray[np.bool_]) -> NDArray[np.int64]:
