@@ -67,15 +67,21 @@ def read_number(cell: str, decimal: str) -> float:
 
 def read_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
     """Return `read_number` of every cell, quickly where all are plain."""
-    plain = ["nan" if cell in _USUALLY_MISSING else cell for cell in cells]
-    # Python's float reads more than it should: 1_0, infinity, and a point in any file.
-    if not "".join(plain).encode().translate(None, _PLAIN + decimal.encode()):
-        with suppress(ValueError):
-            plain = plain if decimal == "." else [cell.replace(",", ".") for cell in plain]
-            values = np.fromiter(map(float, plain), float, len(plain))
-            return np.where(np.isinf(values), UNREADABLE, values)
+    with suppress(ValueError):
+        return _plain_numbers(cells, decimal)
+    with suppress(ValueError):
+        return _plain_numbers(["nan" if c in _USUALLY_MISSING else c for c in cells], decimal)
     known = {cell: read_number(cell, decimal) for cell in set(cells)}
     return np.array([known[cell] for cell in cells], dtype=float)
+
+
+def _plain_numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
+    # Python's float reads more than it should: 1_0, infinity, and a point in any file.
+    if "".join(cells).encode().translate(None, _PLAIN + decimal.encode()):
+        raise ValueError
+    cells = cells if decimal == "." else [cell.replace(",", ".") for cell in cells]
+    values = np.fromiter(map(float, cells), float, len(cells))
+    return np.where(np.isinf(values), UNREADABLE, values)
 
 
 def is_number(cell: str) -> bool:

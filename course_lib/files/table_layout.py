@@ -15,6 +15,7 @@ from course_lib.files.sources import Source
 
 _YEAR = re.compile(r"(1[6-9]|2[01])\d\d")
 _REMARK = re.compile(r"#\s|\*|(sources?|notes?|data from database|last updated)\s?:", re.I)
+_CREDIT = re.compile(r"((data )?sources?|notes?|title|units?|last updated?( date)?):?", re.I)
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.I)
 _SUMMARY = re.compile(
     r"(sum|average|avg|mean|median|st(an)?d(ard|\.)? ?dev(iation|\.)?|summe|gesamt|mittelwert"
@@ -23,6 +24,9 @@ _SUMMARY = re.compile(
 )
 # These could be names, so they count only beside one of the above.
 _BESIDE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std|mode|range):?", re.I)
+_NOT_JUST_A_NAME = re.compile(
+    "|".join(["#", _TOTAL.pattern, _SUMMARY.pattern, _BESIDE_SUMMARY.pattern]), re.I
+)
 _UNITS = re.compile(r"[-–—]*|units?:?", re.I)
 
 
@@ -69,8 +73,16 @@ def find_header(source: Source, top: list[Row], numeric: list[int]) -> Row:
     header = (wide or rows)[0]
     for above, below in pairwise(wide or rows):
         # Lines such as "Source, Eurostat" are as wide as a narrow table, but stand apart from it.
-        if is_words(below) and any(not r.filled and above.line < r.line < below.line for r in top):
+        apart = any(not r.filled and above.line < r.line < below.line for r in top)
+        credit = above.filled == 2 and _CREDIT.fullmatch(above.cells[0]) and is_years(below)
+        if apart and (credit or is_words(below)):
             header = below
+        elif credit:
+            raise source.error(
+                "the headings could be on this line or the next. "
+                f"Pass header={above.line} or header={below.line}.",
+                above.line,
+            )
         if any(map(is_number, over_numbers(below))) and not is_words(above):
             break
     if is_words(header) and len(set(over_numbers(header))) < len(over_numbers(header)):
@@ -109,6 +121,10 @@ def _data_rows(
     labels = Counter[str]()
     after_break = begun = has_total = False
     for row in rows:
+        if begun and not held and _is_ordinary(row.cells) and row.cells != header.cells:
+            after_break = False
+            yield row
+            continue
         if row.line == header.line or not (filled := row.filled):
             after_break = row.line != header.line
             continue
@@ -145,6 +161,11 @@ def _data_rows(
             notes.append(_left_out(row))
         else:
             yield row
+
+
+def _is_ordinary(cells: list[str]) -> bool:
+    """Recognize most rows of data at a glance, which spares a long table the other questions."""
+    return len(cells) > 1 and bool(cells[0] and cells[-1]) and not _NOT_JUST_A_NAME.match(cells[0])
 
 
 def _is_units(row: Row, corner: int, numeric: list[int]) -> bool:

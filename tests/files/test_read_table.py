@@ -229,3 +229,10 @@ def test_text_in_a_table_stays_text_in_a_notebook(save):
     html = read_table(save("name,<i>x\n<script>,1\n"))._repr_html_()
     assert "&lt;script&gt;" in html
     assert "<i>" not in html
+
+
+def test_a_credit_above_a_narrow_table_of_one_year(save):
+    table = read_table(save("Source,Eurostat\n\ncity,2020\nA,1\nB,2\nC,3\n"))
+    assert (table.names, table.columns) == (["A", "B", "C"], ["2020"])
+    with pytest.raises(ValueError, match="header=1 or header=2"):
+        read_table(save("Source,Eurostat\ncity,2020\nA,1\nB,2\nC,3\n"))

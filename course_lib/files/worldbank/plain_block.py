@@ -75,7 +75,7 @@ class PlainBlock:
                 of_row = rows.take(under)
                 needed[under[:-1][of_row[1:] != of_row[:-1]]] = needed[under[-1:]] = True
             kept = np.flatnonzero(needed)
-            texts, simple, rows, columns = (a.take(kept) for a in (texts, simple, rows, columns))
+            texts, simple, rows, columns = texts[kept], simple[kept], rows[kept], columns[kept]
         values, exact = _decimals(texts)
         others = ~(simple & exact)
         values[others] = _numbers(texts[others])
