@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from course_lib.files.views import html_table, period
+from course_lib.files.views import html_table, period, rounded
 
 if TYPE_CHECKING:
     from course_lib.analysis import Analysis
@@ -83,12 +83,8 @@ class Explanation(_Result[Contribution]):
         super().__init__(rows, caption, ["variable", "share", a, b])
 
     def _cells(self, row: Contribution) -> list[str]:
-        values = ["filled in" if value is None else _rounded(value) for value in (row.a, row.b)]
+        values = ["filled in" if value is None else rounded(value) for value in (row.a, row.b)]
         return [row.name, f"{row.share:.1%}", *values]
-
-
-def _rounded(value: float) -> str:
-    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:,.6g}"
 
 
 def _describe(analysis: "Analysis", code: str) -> str:

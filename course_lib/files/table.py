@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.files.views import first_notes, html_table, some, unknown_name
+from course_lib.files.views import first_notes, html_table, rounded, some, unknown_name
 
 _SHOWN_ROWS = 5
 _SHOWN_COLUMNS = 8
@@ -89,7 +89,7 @@ class Table:
         rows = [
             [
                 name,
-                *("" if np.isnan(x) else f"{x:.6g}" for x in self.values[row, :_SHOWN_COLUMNS]),
+                *("" if np.isnan(x) else rounded(x) for x in self.values[row, :_SHOWN_COLUMNS]),
                 *(self.text[key][row] or "" for key in text),
             ]
             for row, name in enumerate(self.names[:_SHOWN_ROWS])

@@ -31,6 +31,15 @@ def some(items: Sequence[str], shown: int = 4) -> str:
     return ", ".join(items[:shown]) + (", …" if len(items) > shown else "")
 
 
+def rounded(value: float) -> str:
+    """Write six digits, or a large number in full.
+
+    >>> rounded(2 / 3), rounded(31627506.0)
+    ('0.666667', '31,627,506')
+    """
+    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:,.6g}"
+
+
 def period(years: Collection[int]) -> str:
     """Write years as 2014, or as 2005–2014."""
     return str(min(years)) + (f"–{max(years)}" if len(years) > 1 else "")
