@@ -222,6 +222,7 @@ TREES = {
 JOBS = [
     *(nearest(20_000, features, FAISS) for features in (16, 64)),
     *(classify(100_000, features) for features in (16, 64)),
+    nearest(20_000, 6),
     nearest(100_000, 3, TREES),
     classify(100_000, 3),
     nearest(340, 4),
@@ -234,7 +235,7 @@ JOBS = [
     *(
         hyperspheres(*shape, neighbors)
         for shape in [(20_000, 16), (20_000, 64), (100_000, 3)]
-        for neighbors in (2, 1_000)
+        for neighbors in (2, 40, 1_000)
     ),
     *(single_linkage(10_000, features) for features in (16, 64)),
     single_linkage(300, 4),
