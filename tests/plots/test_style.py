@@ -16,7 +16,7 @@ from course_lib.plots import sliders, style
     [
         "dimensions",
         "distance",
-        "gaps",
+        "blanks",
         "presorting",
         "scaling",
         "scores",
