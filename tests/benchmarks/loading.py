@@ -136,7 +136,14 @@ def peak_bytes():
 
 def run_job(job, path):
     """Print the measurements of one job. Imports are in the memory, but not in the time."""
-    __import__("pandas" if job.startswith("pandas") else "course_lib.dataset")
+    ours = [
+        "course_lib.dataset",
+        "course_lib.files.table_reader",
+        "charset_normalizer",
+        "tqdm.auto",
+    ]
+    for module in ["pandas"] if job.startswith("pandas") else ours:
+        __import__(module)
     start = time.perf_counter()
     result = globals()[job](Path(path))
     print(json.dumps([time.perf_counter() - start, peak_bytes(), fingerprint(result)]))
