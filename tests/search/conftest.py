@@ -5,15 +5,16 @@ from course_lib.search import brute, engine, finders, screen, sieve, tiles
 from course_lib.search.kdtree import KdTree
 
 
-@pytest.fixture(params=["tree", "float32", "float64", "brute force"])
+@pytest.fixture(params=["tree", "float32", "float32 in one tile", "float64", "brute force"])
 def path(request, monkeypatch):
     """Send small inputs down one path, in pieces small enough to need several of each."""
+    width = 5_000 if "one tile" in request.param else 64
     for module, name, value in [
         (engine, "MANY_POINTS", 0),
         (finders, "SMALL_JOB", 0),
         (finders, "FEW_QUERIES", 0),
-        (screen, "TILE_WIDTH", 64),
-        (screen, "NARROW", 64),
+        (screen, "TILE_WIDTH", width),
+        (screen, "NARROW", width),
         (screen, "TILE_CELLS", 4_000),
         (screen, "MAX_TIES", 8),
         (brute, "BATCH_PAIRS", 8_000),
@@ -29,7 +30,7 @@ def path(request, monkeypatch):
     usual_screen = finders.Finders._screen
 
     def one_screen(self, dtype, *job):
-        if request.param == np.dtype(dtype).name:
+        if request.param.startswith(np.dtype(dtype).name):
             return usual_screen(self, dtype, *job)
 
     monkeypatch.setattr(finders.Finders, "_tree", tree)
