@@ -146,9 +146,11 @@ def _poll(votes: Indices, distances: Floats, weighted: bool, ks: list[int]) -> d
         raise ValueError("A lone point has no neighbors to poll. Give more points, or queries.")
     weights = _closeness(distances) if weighted else np.ones(votes.shape)
     rows, voters = np.arange(len(votes)), votes.shape[1]
-    box = first_equal(votes)  # Each label's ballot box stands at the place of its nearest voter.
-    support, counted, winners = np.zeros((voters, len(votes))), 0, {}
-    for k in sorted(ks):
+    # Each label's ballot box stands at the place of its nearest voter: the votes 7, 4, 7 go
+    # into the boxes 0, 1, 0. support[box, row] is the weight in a box so far.
+    box, support = first_equal(votes), np.zeros((voters, len(votes)))
+    counted, winners = 0, {}
+    for k in sorted(ks):  # A larger k only adds voters, so the count carries on.
         while counted < min(k, voters):
             support[box[:, counted], rows] += weights[:, counted]
             counted += 1

@@ -49,11 +49,11 @@ def z_scores(values: Any, reference: Any = None) -> Floats:
     np.copyto(offsets, 0, where=blank)
     mean = offsets.sum(axis=0) / np.maximum(count, 1)
     offsets -= mean
-    np.copyto(offsets, 0, where=blank)
-    sum_of_squares = np.einsum("i...,i...->...", offsets, offsets)
+    np.copyto(offsets, 0, where=blank)  # A missing value counts as the mean, and so scores 0.
+    sum_of_squares = np.einsum("i...,i...->...", offsets, offsets)  # (offsets**2).sum(axis=0)
     deviation = np.sqrt(sum_of_squares / np.maximum(count - 1, 1))
 
-    if reference is not None:
+    if reference is not None:  # So far the offsets were the reference's own.
         offsets = np.where(np.isnan(table) | (deviation == 0), 0, well_scaled(table, sample) - mean)
-    offsets /= np.where(deviation > 0, deviation, 1)
+    offsets /= np.where(deviation > 0, deviation, 1)  # A constant column is all 0 already.
     return offsets.reshape(shape)

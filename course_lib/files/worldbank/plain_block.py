@@ -6,20 +6,20 @@ and checks the filled cells, and only a row's latest value is converted. Anythin
 `NotPlain`, and is then read, or explained, by the ordinary reader.
 """
 
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.files.rows import split_rows
+from course_lib.files.worldbank.decimals import are_decimals, read_decimals
 from course_lib.files.worldbank.headers import Header
 
 # Masks over the value columns. Of each row, only the last value under each mask is needed.
 Skim = list[NDArray[np.bool_]]
 
-_COMMA, _QUOTE, _NEWLINE, _RETURN, _POINT, _MINUS, _ZERO = b',"\n\r.-0'
+_COMMA, _QUOTE, _NEWLINE, _RETURN, _POINT = b',"\n\r.'
 _WIDEST = 256
-_POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])  # Those that a float holds exactly.
 
 
 class NotPlain(Exception):
@@ -66,7 +66,7 @@ class PlainBlock:
             cells, starts, lengths = cells[present], starts[present], lengths[present]
         texts, rows = self._texts(starts, lengths), cells // width
         columns = position.take(cells - rows * width)
-        simple = _are_decimals(texts, lengths)
+        simple = are_decimals(texts, lengths)
         if skim:
             _numbers(texts[~simple])  # A typo in any year is an error.
             needed = np.zeros(len(texts), bool)
@@ -76,7 +76,7 @@ class PlainBlock:
                 needed[under[:-1][of_row[1:] != of_row[:-1]]] = needed[under[-1:]] = True
             kept = np.flatnonzero(needed)
             texts, simple, rows, columns = texts[kept], simple[kept], rows[kept], columns[kept]
-        values, exact = _decimals(texts)
+        values, exact = read_decimals(texts)
         others = ~(simple & exact)
         values[others] = _numbers(texts[others])
         self.rows, self.columns, self.values = rows, columns, values
@@ -121,40 +121,6 @@ def _find_cells(data: NDArray[np.uint8], width: int) -> tuple[NDArray[np.intp], 
         raise NotPlain
     spans[:, -1] -= returns
     return edges[:-1].reshape(count, width), spans
-
-
-def _are_decimals(texts: NDArray[np.bytes_], lengths: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Mark the texts that are digits, with at most one point and a minus sign in front."""
-    letters = texts.view(np.uint8).reshape(len(texts), texts.itemsize)
-    digits, points = _count(letters - np.uint8(_ZERO) < 10), _count(letters == _POINT)
-    return (digits > 0) & (points < 2) & (digits + points + (letters[:, 0] == _MINUS) == lengths)
-
-
-def _decimals(texts: NDArray[np.bytes_]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Divide the digits by a power of ten. Where both are exact, that is what `float` gives."""
-    letters = texts.view(np.uint8).reshape(len(texts), texts.itemsize).T.copy()
-    digits = letters - np.uint8(_ZERO)
-    is_digit = digits < 10
-    digits *= is_digit
-    factors = is_digit * np.uint8(9) + np.uint8(1)
-    for kind in (np.uint8, np.uint16, np.uint32):  # Join neighbors: 2, 4, then 8 letters.
-        digits = np.multiply(digits[::2], factors[1::2], dtype=kind) + digits[1::2]
-        factors = np.multiply(factors[::2], factors[1::2], dtype=kind)
-    whole = np.zeros(len(texts))
-    for group, factor in zip(digits, factors, strict=True):
-        whole = whole * factor + group
-    position = np.arange(len(letters), dtype=np.uint8)[:, None]
-    point = (position | (letters != _POINT) * np.uint8(255)).min(axis=0)
-    places = (is_digit & (position > point)).sum(axis=0, dtype=np.uint8)
-    values = whole / _POWERS_OF_TEN.take(places, mode="clip")
-    exact = (whole < 2**53) & (places < len(_POWERS_OF_TEN))
-    return np.where(letters[0] == _MINUS, -values, values), exact
-
-
-def _count(marks: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Count each row's marks, eight at a time: the product adds a word's bytes in its top one."""
-    words = reduce(np.add, marks.view(np.uint64).T)
-    return (words * np.uint64(0x0101_0101_0101_0101) >> np.uint64(56)).view(np.int64)
 
 
 def _unquoted(data: NDArray[np.uint8]) -> NDArray[np.bool_]:
