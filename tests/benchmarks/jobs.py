@@ -1,15 +1,16 @@
-"""The searches to time: our public functions, and each rival's way to the same answer."""
+"""The searches to time: our public functions, and each rival's way to the same answer.
+
+Each specialist brings its own OpenMP, so it is imported only in the process that times it.
+Once faiss is loaded, scikit-learn runs on one core.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-import faiss
 import fastcluster
 import numpy as np
 import pandas as pd
-import quitefastmst
-from pykdtree.kdtree import KDTree
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist
 from scipy.stats import zscore
@@ -75,10 +76,14 @@ def sklearn_nearest(points, queries=None, **options):
 
 
 def pykdtree_nearest(points):
+    from pykdtree.kdtree import KDTree
+
     return KDTree(points).query(points, k=K + 1)[0][:, 1:]
 
 
 def faiss_nearest(points, queries=None):
+    import faiss
+
     asked = points if queries is None else queries
     squares, _ = faiss.knn(asked.astype("f4"), points.astype("f4"), K + (queries is None))
     return np.sqrt(squares[:, -K:].clip(0))
@@ -110,6 +115,12 @@ def scipy_table(points):
 def sklearn_heights(points):
     model = AgglomerativeClustering(linkage="single", compute_distances=True)
     return model.fit(points).distances_
+
+
+def quitefastmst_heights(points):
+    import quitefastmst
+
+    return quitefastmst.mst_euclid(points)[0]
 
 
 def pandas_z_scores(points):
@@ -182,7 +193,7 @@ def single_linkage(size, features):
             "fastcluster": lambda points: fastcluster.linkage_vector(points, "single")[:, 2],
             "scikit-learn": sklearn_heights,
         },
-        {"quitefastmst": lambda points: quitefastmst.mst_euclid(points)[0]},
+        {"quitefastmst": quitefastmst_heights},
     )
 
 
