@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 _THREADS = 2  # More would only wait for the one that reads the file.
 _FIRST_FEW = 1_000
+_SPACES = " \t\r\n\u2009\u202f\u3000"
 
 
 @dataclass(eq=False)
@@ -37,7 +38,8 @@ class Cells:
         parsing = csv.ParseOptions(delimiter=gap, newlines_in_values=True, ignore_empty_lines=False)
         typing = csv.ConvertOptions(column_types=wanted, include_columns=wanted, null_values=[""])
         typing.check_utf8 = False
-        return list(map(cls, csv.read_csv(_arrow().BufferReader(text), reading, parsing, typing)))
+        table = csv.read_csv(_arrow().BufferReader(text), reading, parsing, typing)
+        return [cls(column.chunk(0)) for column in table] if len(table) else []
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Cells":
@@ -46,15 +48,14 @@ class Cells:
         return cls(_from_buffers("string", len(texts), offsets, b"".join(encoded)))
 
     @classmethod
-    def chain(cls, parts: Sequence["Cells"]) -> "Cells":
-        chunks = [chunk for part in parts for chunk in part.array.chunks]
-        return cls(_arrow().chunked_array(chunks, parts[0].array.type))
+    def chain(cls, parts: Iterable["Cells"]) -> "Cells":
+        return cls(_arrow().concat_arrays([part.array for part in parts]))
 
     def __len__(self) -> int:
         return len(self.array)
 
     def __getitem__(self, index: int | np.intp) -> str:
-        return Cells(self.array.slice(int(index), 1)).texts[0]
+        return str(self.array[int(index)].as_py())
 
     @property
     def is_text(self) -> bool:
@@ -62,63 +63,42 @@ class Cells:
 
     @cached_property
     def texts(self) -> list[str]:
-        """The cells without the spaces around them."""
-        if self.is_text:
-            return list(map(str.strip, self.as_written()))
-        return ["" if cell is None else repr(cell) for cell in self.as_written()]
+        cells = self.array.to_pylist()
+        return cells if self.is_text else ["" if cell is None else repr(cell) for cell in cells]
 
-    def as_written(self) -> list[Any]:
-        return self.array.to_pylist()
+    def stripped(self) -> "Cells":
+        return Cells(_arrow().compute.utf8_trim(self.array, _SPACES)) if self.has(_SPACES) else self
 
     def where(self, mask: NDArray[np.bool_]) -> "Cells":
-        if mask.all():
-            return self
         bits = _from_buffers("bool", len(mask), np.packbits(mask, bitorder="little"))
-        kept = self.array.filter(bits)
-        if kept.num_chunks < 2:
-            return Cells(kept if len(kept) else self.array[:0])
-        return Cells(
-            _arrow().chunked_array([kept.combine_chunks()])
-        )  # Each chunk has a fixed cost.
+        return self if mask.all() else Cells(self.array.filter(bits))
 
     def are_filled(self) -> NDArray[np.bool_]:
         if self.is_text:
-            return self._apply("binary_length") > 0
-        return self._apply("is_valid") if self.array.null_count else np.ones(len(self), bool)
-
-    def are_blank(self) -> NDArray[np.bool_]:
-        return ~self.are_filled() | (self.is_text and self._apply("ascii_is_space"))
-
-    def contain(self, text: str) -> NDArray[np.bool_]:
-        return self._apply("match_substring", text)
+            return np.from_dlpack(_arrow().compute.binary_length(self.array)) > 0
+        return _as_mask(self.array.is_valid())
 
     def match(self, pattern: str) -> NDArray[np.bool_]:
         """Mark the cells that a regular expression matches whole."""
-        return self._apply("match_substring_regex", f"^(?:{pattern})$")
+        return _as_mask(_arrow().compute.match_substring_regex(self.array, f"^(?:{pattern})$"))
 
-    def has_any(self, characters: str) -> bool:
-        texts = (chunk.buffers()[2].to_pybytes() for chunk in self.array.iterchunks())
-        parts = list(map(str.encode, characters))  # One byte is found far faster than several.
-        return self.is_text and any(x[:1] in text and x in text for text in texts for x in parts)
+    def has(self, characters: str) -> bool:
+        """Say whether any cell holds any of these characters."""
+        text = self.array.buffers()[2].to_pybytes() if self.is_text else b""
+        # One byte is found far faster than several.
+        return any(code[:1] in text and code in text for code in map(str.encode, characters))
 
     def numbered(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """Number the different cells as they appear. Return the numbers, and mark each first."""
-        numbers = _to_numpy([chunk.indices for chunk in self.array.dictionary_encode().chunks])
-        highest, firsts = np.maximum.accumulate(numbers), np.ones(len(self), bool)
-        firsts[1:] = highest[1:] > highest[:-1]
-        return numbers, firsts
+        numbers = np.from_dlpack(self.array.dictionary_encode().indices)
+        return numbers, np.diff(np.maximum.accumulate(numbers), prepend=np.int32(-1)) > 0
 
     def floats(self, decimal: str = ".") -> NDArray[np.float64]:
         """Convert cells that are all plain numbers, or raise a ValueError."""
-        if not self.is_text:
-            return _to_numpy(self.array.chunks)
         replace = _arrow().compute.replace_substring
         array = self.array if decimal == "." else replace(self.array, decimal, ".")
         array[:_FIRST_FEW].cast("float64")  # Arrow tries every cell before it fails.
-        return _to_numpy(array.cast("float64").chunks)
-
-    def _apply(self, function: str, *arguments: str) -> NDArray[Any]:
-        return _to_numpy(getattr(_arrow().compute, function)(self.array, *arguments).chunks)
+        return np.from_dlpack(array.cast("float64"))
 
 
 def in_parallel(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
@@ -139,16 +119,12 @@ def release_memory() -> None:
 
 def _from_buffers(kind: str, count: int, *data: Any) -> Any:
     buffers = [None, *map(_arrow().py_buffer, data)]
-    array = _arrow().Array.from_buffers(_arrow().type_for_alias(kind), count, buffers)
-    return _arrow().chunked_array([array])
+    return _arrow().Array.from_buffers(_arrow().type_for_alias(kind), count, buffers)
 
 
-def _to_numpy(chunks: list[Any]) -> NDArray[Any]:
-    whole = _arrow().concat_arrays(chunks or _from_buffers("bool", 0, b"").chunks)
-    if whole.type != _arrow().bool_():
-        return np.from_dlpack(whole)
-    bits = np.frombuffer(whole.buffers()[1], np.uint8)
-    return np.unpackbits(bits, count=len(whole), bitorder="little").view(bool)
+def _as_mask(array: Any) -> NDArray[np.bool_]:
+    bits = np.frombuffer(array.buffers()[1], np.uint8)
+    return np.unpackbits(bits, count=len(array), bitorder="little").view(bool)
 
 
 @cache

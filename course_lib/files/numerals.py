@@ -117,7 +117,7 @@ def find_decimal(source: Source, columns: Iterable[tuple[Cells, NDArray[np.intp]
     marked = (
         (cell, lines[i])
         for cells, lines in columns
-        if cells.has_any(".,")
+        if cells.has(".,")
         for i, cell in enumerate(cells.texts)
         if cell != ".." and ("." in cell or "," in cell)
     )
@@ -144,7 +144,7 @@ def find_decimal(source: Source, columns: Iterable[tuple[Cells, NDArray[np.intp]
 
 def mixed_units(cells: Cells, values: NDArray[np.float64]) -> tuple[int, str] | None:
     """Find $5 beside €5, or 50% beside 0.6, which may be 0.6% or 60%. Say where, and what to do."""
-    if not cells.has_any(UNIT_SIGNS):
+    if not cells.has(UNIT_SIGNS):
         return None
     signs = {i: found[0] for i, cell in enumerate(cells.texts) if (found := re.search(_SIGN, cell))}
     first = next(iter(signs.values()), "")

@@ -16,12 +16,7 @@ from course_lib.files.cells import Cells
 TOP_ROWS = 100
 NEVER_CLOSED = 'a quotation mark (") is never closed. Is it stray, or was the file cut off?'
 
-_BLOCK_CELLS = 200_000
 _UNSEEN = "\ufeff\u200b\u200e\u200f"  # Marks of byte order, word breaks and direction.
-
-
-# The lines of many rows, their columns, and those rows that had to be cut or padded to fit.
-Block = tuple[NDArray[np.integer], list[Cells], list["Row"]]
 
 
 class Row(NamedTuple):
@@ -37,6 +32,14 @@ class Row(NamedTuple):
     @property
     def label(self) -> str:
         return next(filter(None, self.cells), "")
+
+
+class Block(NamedTuple):
+    """Many rows as columns. The misfits among them were cut or padded, so they also come whole."""
+
+    lines: NDArray[np.integer]
+    columns: list[Cells]
+    misfits: list[Row]
 
 
 @dataclass
@@ -59,7 +62,15 @@ class Source(ABC):
 
     def blocks(self, header: Row, types: dict[int, str]) -> list[Block]:
         """Return some columns below a header. One of type "double" may still come as "string"."""
-        return blocks_of(self.rows(), len(header.cells), types)
+        return [as_block(list(self.rows()), len(header.cells), types)]
+
+    def tidy(self, text: str) -> str:
+        """Take out what nobody can see, and what text pasted from a web page is full of."""
+        if self.verbatim:
+            return text.removeprefix("\ufeff")
+        for unseen in _UNSEEN:
+            text = text.replace(unseen, "")
+        return text.replace("\xa0", " ")
 
     def usual_decimal(self, mark: str) -> str | None:
         """Return the decimal mark if nothing shows it but a cell such as 1.234 with this mark."""
@@ -78,21 +89,11 @@ class Source(ABC):
         return ValueError(f"{self.place(line)}: {cause}")
 
 
-def blocks_of(rows: Iterator[Row], width: int, wanted: Iterable[int]) -> list[Block]:
-    blocks: list[Block] = []
-    while some := list(islice(rows, _BLOCK_CELLS // width + 1)):
-        padded = [row.cells + [""] * (width - len(row.cells)) for row in some]
-        columns = [Cells.of([cells[i] for cells in padded]) for i in wanted]
-        misfits = [row for row in some if len(row.cells) != width]
-        blocks.append((np.array([row.line for row in some]), columns, misfits))
-    return blocks
-
-
-def as_it_looks(text: str) -> str:
-    """Take out what nobody can see, and what text pasted from a web page is full of."""
-    for unseen in _UNSEEN:
-        text = text.replace(unseen, "")
-    return text.replace("\xa0", " ")
+def as_block(rows: list[Row], width: int, wanted: Iterable[int]) -> Block:
+    padded = [row.cells + [""] * (width - len(row.cells)) for row in rows]
+    columns = [Cells.of([cells[i] for cells in padded]) for i in wanted]
+    misfits = [row for row in rows if len(row.cells) != width]
+    return Block(np.array([row.line for row in rows], np.intc), columns, misfits)
 
 
 def trimmed(header: Row, below: Iterable[Row]) -> Row:

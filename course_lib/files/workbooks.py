@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 from zipfile import ZipFile
 
-from course_lib.files.rows import Row, Source, as_it_looks
+from course_lib.files.rows import Row, Source
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -27,7 +27,7 @@ class Sheet(Source):
             # A fourth decimal keeps 1.234 from ever being taken for a thousand.
             return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
         text = str(getattr(cell, "value", cell))  # An error, such as #DIV/0!, has a value.
-        return text if self.verbatim else " ".join(as_it_looks(text).splitlines()).strip()
+        return text if self.verbatim else " ".join(self.tidy(text).splitlines()).strip()
 
 
 def is_workbook(archive: ZipFile) -> bool:

@@ -25,7 +25,7 @@ _YOURS = re.compile(r"""(\byours\(\s*["']([^"']+)["'],\s*)[\w.]+""")
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # What lessons import. With no versions given, pip leaves alone any that is already there.
 LESSON_LIBRARIES = [
-    "charset-normalizer",
+    "chardet>=7.9",  # Colab comes with one that is too old.
     "ipywidgets",
     "matplotlib",
     "nbformat",

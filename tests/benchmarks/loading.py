@@ -137,7 +137,7 @@ def peak_bytes():
 
 def run_job(job, path):
     """Print the measurements of one job. Imports are in the memory, but not in the time."""
-    ours = ["course_lib.dataset", "charset_normalizer", "pyarrow.csv", "pyarrow.compute"]
+    ours = ["course_lib.dataset", "pyarrow.csv", "pyarrow.compute"]
     for module in ["pandas"] if job.startswith("pandas") else ours:
         __import__(module)
     start = time.perf_counter()

@@ -23,6 +23,5 @@ def chunks_of(monkeypatch):
     def chunks_of(size):
         monkeypatch.setattr(text_files, "_CHUNK_PER_COLUMN", 1)
         monkeypatch.setattr(text_files, "_FEWEST_COLUMNS", size)
-        monkeypatch.setattr(text_files, "_ROWS_AT_ONCE", 3)
 
     return chunks_of

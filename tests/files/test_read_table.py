@@ -85,29 +85,46 @@ def test_a_windows_list_of_prices(save):
     assert read_table(save(text, encoding="cp1252")).values[-1].tolist() == [379, 56.2, 14]
 
 
+@pytest.mark.parametrize("rows", [2, 300])
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("dose (µg/L)", "{}"), ("km²", "{}"), ("£m", "{}"), ("price", "£{}"), ("air", "{}°C")],
+)
+def test_a_windows_file_whose_only_accent_is_a_unit(save, rows, heading, cell):
+    text = f"name,{heading}\n" + "".join(f"A,{cell.format(7 * i % 90)}\n" for i in range(rows))
+    table = read_table(save(text, encoding="cp1252"))
+    assert (table.columns, table.values[1, 0]) == ([heading], 7)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(3, 1), (3, 10), (200, 1), (200, 10)])
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "Москва Казань Омск"),
+        ("koi8_r", "Москва Казань Омск"),
+        ("cp1253", "Αθήνα Πάτρα"),
+        ("gbk", "北京 上海 广州"),
+        ("big5", "臺北市 高雄市 新竹市"),
+        ("shift_jis", "東京 大阪 名古屋"),
+        ("shift_jis", "横浜 札幌 福岡"),
+        ("cp949", "서울 부산 대구"),
+    ],
+)
+def test_another_script_must_have_its_encoding_named(save, encoding, words, rows, columns):
+    names = (words.split() * rows)[:rows]
+    text = "name" + ",x" * columns + "\n" + "".join(n + ",123.4" * columns + "\n" for n in names)
+    path = save(text, encoding=encoding)
+    with pytest.raises(ValueError, match=r"table\.csv.*encoding="):
+        read_table(path)
+    assert read_table(path, encoding=encoding).names == names
+
+
 @pytest.mark.parametrize(
     ("encoding", "name"), [("cp1251", "Москва"), ("gbk", "北京"), ("shift_jis", "東京")]
 )
-def test_one_word_in_another_encoding_is_shown_as_it_was_read(save, encoding, name):
-    path = save(f"name,x\n{name},1\n", encoding=encoding)
-    as_read = name.encode(encoding).decode("cp1252")
-    assert re.search(f"Windows-1252.*'{as_read}'.*encoding=", repr(read_table(path)))
-    assert read_table(path, encoding=encoding).names == [name]
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("cp1251", "Москва Казань Омск"),
-        ("gbk", "北京 上海 广州"),
-        ("shift_jis", "東京 大阪 名古屋"),
-    ],
-)
-def test_another_encoding_must_be_named(save, encoding, names):
-    path = save("name,x\n" + "".join(f"{n},100\n" for n in names.split() * 3), encoding=encoding)
-    with pytest.raises(ValueError, match=r"table\.csv.*encoding="):
-        read_table(path)
-    assert read_table(path, encoding=encoding).names == names.split() * 3
+def test_one_word_in_another_script_is_enough(save, encoding, name):
+    with pytest.raises(ValueError, match="encoding="):
+        read_table(save(f"name,x\n{name},1\n", encoding=encoding))
 
 
 def test_windows_1252_is_assumed_in_the_open(save):

@@ -287,6 +287,24 @@ def test_names_are_preferred_to_the_codes_before_them(save, heading, layout):
     assert Dataset.from_table(table).C["FIN"] == ("Finland", "")
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("countries", [["Norway", "Peru", "Italy"], ["Norway", "Peru", "Peru"]])
+def test_cities_name_the_rows_on_either_side_of_their_countries(save, order, countries):
+    cities = ["Oslo", "Lima", "Piura"]
+    rows = [("City", "Country"), *zip(cities, countries, strict=True)]
+    table = read_table(save("".join(",".join(row[::order]) + ",5\n" for row in rows)), header=1)
+    assert (table.names, table["Country"]) == (cities, countries)
+
+
+@pytest.mark.parametrize("headings", [("author", "book"), ("book", "author")])
+def test_where_only_its_place_makes_a_column_the_names_a_note_says_so(save, headings):
+    path = save("{},{},x\nEmma,Jane,5\nKim,Rudy,3\n".format(*headings))
+    table = read_table(path)
+    assert table.names_heading == headings[0]
+    assert all(repr(heading) in table.notes[0] for heading in headings)
+    assert read_table(path, names=headings[1]).notes == []
+
+
 @pytest.mark.parametrize("rows", ["remark\nP1,1,late\nP2,2,ill", "country\nP1,1,Peru\nP2,2,Peru"])
 def test_codes_name_the_rows_if_nothing_spells_them_out(save, rows):
     assert read_table(save(f"code,x,{rows}\n")).names == ["P1", "P2"]

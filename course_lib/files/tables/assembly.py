@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.files.numerals import is_number
-from course_lib.files.tables.columns import are_codes, distinct_headings, identifies, naming_column
+from course_lib.files.tables.columns import are_codes, distinct_headings, identifies, naming_columns
 from course_lib.files.tables.table import Table
 
 IDENTIFIERS = "The column {!r} names or counts the rows, so it is kept as text."
@@ -27,7 +27,9 @@ def assemble(columns: Columns, count: int, names: str | None, notes: list[str]) 
         if not "".join(cells).isascii():
             words[key] = [normalize("NFC", cell) for cell in cells]
     first = next(iter(columns), "")
-    names = names or naming_column(words, first)
+    if not names and (fitting := naming_columns(words, first)):
+        names = fitting[0]
+        notes += [f"The column {names!r} names the rows, though {x!r} could." for x in fitting[1:2]]
     row_names = words[names] if names else [""] * count
     if not all(row_names):
         row_names = [name or f"row {row}" for row, name in enumerate(row_names, 1)]

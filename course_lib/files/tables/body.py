@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import dropwhile, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +19,12 @@ _SUMMARY = re.compile(
     r"(?i:average|avg|mean|median|st(an)?d(ard|\.)? ?dev(iation|\.)?|mittelwert|moyenne|promedio):?"
 )
 # The others could be names, so they count only beside one of the above, or a total.
-_SUMMARIES = [_SUMMARY, re.compile(r"(?i:min|max|minimum|maximum|count|n|sd|std|mode|range):?")]
+_ANY_SUMMARY = re.compile(rf"{_SUMMARY.pattern}|(?i:(min|max)(imum)?|count|n|st?d|mode|range):?")
 _TOTAL = re.compile(
     r"(?i:(.*[ (-])?((sub)?total[aes]?l?|sum|summe|(ins)?gesamt|totaal|suma|soma)([ :(].*)?"
     r"|all( .*)?|overall|world|итого|всего|合计|总计|合計):?"
 )
-# Looking for these first spares a long column the pattern.
-_IN_EVERY_TOTAL = ["tota", "sum", "soma", "gesamt", "all", "world", "итого", "всего", "计", "計"]
 _ONLY_TOTAL = re.compile(r"(?i:(grand |sub-?)?totals?:?)")
-_NO_SUMS = "Line {} is called {!r} but holds no sums, and is kept."
 _ROUNDING = 1e-3  # A total of rounded values may differ from their sum by this share.
 _TOO_MANY_FOR_CHANCE = 12  # Among fewer values, a row of data may happen to be the sum of the rest.
 
@@ -36,21 +33,27 @@ class Body(Grid):
     """The rows of data, and `notes` on other rows, by their line."""
 
     def __init__(self, source: Source, header: Row, types: dict, numeric: set[int]) -> None:
-        super().__init__(source, header, types)
+        super().__init__(source, header, types, f"{_TOTAL.pattern}|{_ANY_SUMMARY.pattern}|# .*")
         self._numeric, self.notes = numeric, dict[int, str]()
-        titles = (row for row in source.top if row.line < header.line)
-        data = list(self._data_among(chain(titles, [header], self.doubtful())))
-        self._totals = {row.line: row.label for row in data if _TOTAL.fullmatch(row.label)}
-        self.keep_data(data)
+        rows = [row for row in self.doubtful if not self._is_remark(row)]
+        rows = list(dropwhile(self._is_above_data, rows))
+        footer = {row.line for row in self._footer(rows)}
+        self._data = {row.line: row for row in rows if row.filled and row.line not in footer}
+        self.keep_data(list(self._data.values()))
         if not len(self.lines):
             raise source.error("there are headings, but no rows below them.", header.line)
+        for row in [*(row for row in source.top if row.line < header.line), *self.doubtful]:
+            if row.filled and row.line not in self._data:
+                self._note(row, "is not a row of data: {!r}")
+            elif _ONLY_TOTAL.fullmatch(row.label):
+                self._note(row, "is called {!r} but holds no sums, and is kept")
+            elif self._is_lone(row) and len(header.cells) > 2:
+                self._note(row, "has only {!r}, and is kept")
 
     def without_totals(self, values: list[NDArray[np.float64]]) -> list[NDArray[np.float64]]:
         """Drop the rows that hold sums of others, here and from each column's values."""
-        named = self._called_totals()
-        for line, label in zip(self.lines[list(named)].tolist(), named.values(), strict=True):
-            if _ONLY_TOTAL.fullmatch(label):
-                self.notes[line] = _NO_SUMS.format(line, label)
+        called = (row for row in self._data.values() if _TOTAL.fullmatch(row.label))
+        named = {int(self.lines.searchsorted(row.line)): row.label for row in called}
         last = [column[-1] for column in values]
         is_nameless = UNREADABLE not in last and np.isnan(last[first_filled(self.header)])
         if not (totals := _named_totals(named, values) or _unnamed_total(values, is_nameless)):
@@ -60,69 +63,43 @@ class Body(Grid):
         self.keep(kept := ~np.isin(self.lines, self.lines[totals]))
         return [column[kept] for column in values]
 
-    def _called_totals(self) -> dict[int, str]:
-        """Return {row: label} where the label is a word for a total."""
-        named = {int(self.lines.searchsorted(line)): label for line, label in self._totals.items()}
-        labels = self.columns[self.corner]
-        text = " ".join(labels.texts).lower() if labels.is_text else ""
-        if any(part in text for part in _IN_EVERY_TOTAL):
-            found = labels.match(rf"\s*{_TOTAL.pattern}\s*")
-            named |= {row: labels.texts[row] for row in np.flatnonzero(found).tolist()}
-        return dict(sorted(named.items()))
+    def _is_lone(self, row: Row) -> bool:
+        return row.filled == 1 and len(self.header.cells) > 1 and not is_number(row.label)
 
-    def _data_among(self, rows: Iterator[Row]) -> Iterator[Row]:
-        header = self.header
-        held: list[Row] = []  # Rows that belong to the table only if more of it follows.
-        after_break = begun = has_total = False
-        for row in rows:
-            if row.line == header.line or not row.filled:
-                after_break = row.line != header.line
-                continue
-            lone = row.filled == 1 and len(header.cells) > 1 and not is_number(row.label)
-            if (
-                row.line < header.line
-                or row.cells == header.cells
-                or is_comment(row)
-                or (lone and _REMARK.match(row.label))
-                or (not (begun or header.line) and (lone or misfit(row.cells, header.cells)))
-                or (not begun and self._is_units(row))
-            ):
-                self._note(row)
-            elif after_break if lone else any(x.fullmatch(row.label) for x in _SUMMARIES):
-                held.append(row)
-            elif not lone and _ONLY_TOTAL.fullmatch(row.label):
-                has_total = True
-                yield row  # Its values decide, once they are read.
-            else:
-                if lone and len(header.cells) > 2:
-                    note = f"Line {row.line} has only {row.label[:60]!r}, and is kept."
-                    self.notes[row.line] = note
-                yield from held
-                yield row
-                held, after_break, begun = [], False, True
+    def _is_remark(self, row: Row) -> bool:
+        is_footnote = self._is_lone(row) and bool(_REMARK.match(row.label))
+        return is_footnote or is_comment(row) or row.cells == self.header.cells
 
-        # A label that comes twice, as "average" may among "good" and "poor", is a class.
-        labels = self.columns[self.corner].texts if held else []
-        once = [row.label for row in held if labels.count(row.label) < 2]
-        are_summaries = has_total or any(map(_SUMMARY.fullmatch, once))
-        for row in held:
-            if row.filled == 1 or (are_summaries and row.label in once):
-                self._note(row)
-            else:
-                yield row
-
-    def _is_units(self, row: Row) -> bool:
-        """Say whether a row has no name and no numbers, but words or dashes over the numbers."""
-        numeric, corner = self._numeric, first_filled(self.header)
-        cells = [cell for i, cell in enumerate(row.cells) if i in numeric]
-        only_dashes = not "".join(row.cells).strip("-–—")
-        has_words = only_dashes or any(cell.lower() not in MISSING for cell in cells)
-        name = "".join(cell for i, cell in enumerate(row.cells[: corner + 1]) if i not in numeric)
+    def _is_above_data(self, row: Row) -> bool:
+        """Say whether a row is empty, holds units, or is the title of a table without headings."""
+        if not self.header.line and (self._is_lone(row) or misfit(row.cells, self.header.cells)):
+            return True
+        if not "".join(row.cells).strip("-–—"):
+            return True
+        cells = [cell for i, cell in enumerate(row.cells) if i in self._numeric]
+        left = row.cells[: first_filled(self.header) + 1]
+        name = "".join(cell for i, cell in enumerate(left) if i not in self._numeric)
         is_nameless = bool(_UNITS.fullmatch(name)) and (row.filled > 1 or not row.cells[0])
-        return has_words and is_nameless and not any(map(is_almost_number, row.cells))
+        has_words = any(cell.lower() not in MISSING for cell in cells)
+        return is_nameless and has_words and not any(map(is_almost_number, row.cells))
 
-    def _note(self, row: Row) -> None:
-        self.notes[row.line] = f"Line {row.line} is not a row of data: {row.label[:60]!r}."
+    def _footer(self, rows: list[Row]) -> Iterator[Row]:
+        """Yield the footnotes that stand apart at the end, and rows such as "Mean" there."""
+
+        def may_end(row: Row) -> bool:
+            is_summary = _ANY_SUMMARY.fullmatch(row.label) or _ONLY_TOTAL.fullmatch(row.label)
+            return not row.filled or self._is_lone(row) or bool(is_summary)
+
+        ending = list(takewhile(may_end, reversed(rows)))[::-1]
+        yield from filter(self._is_lone, dropwhile(lambda row: row.filled, ending))
+        # A label that comes twice, as "average" may among "good" and "poor", is a class.
+        labels = [row.label for row in rows if row.filled > 1]
+        once = [row for row in ending if row.filled > 1 and labels.count(row.label) == 1]
+        if any(_SUMMARY.fullmatch(row.label) or _ONLY_TOTAL.fullmatch(row.label) for row in once):
+            yield from (row for row in once if _ANY_SUMMARY.fullmatch(row.label))
+
+    def _note(self, row: Row, what: str) -> None:
+        self.notes[row.line] = f"Line {row.line} {what.format(row.label[:60])}."
 
 
 def _named_totals(named: dict[int, str], columns: list[NDArray[np.float64]]) -> list[int]:

@@ -37,6 +37,8 @@ _DATE = re.compile(
 )
 _SERIAL_DAYS = (10_000, 60_000)  # Spreadsheets count days from 1900, so these are 1927 and 2064.
 _SPELLED_OUT = re.compile(r"(.*[ _.])?(name|country|economy|state|city|company|title)", re.I)
+_COUNTRY = re.compile(r"(country|state)([ _.]?name)?", re.I)
+_IN_A_COUNTRY = re.compile(r"(city|town|company)([ _.]?name)?", re.I)
 _SHORT_CODE = re.compile(r"[A-Z][A-Z\d]{1,4}")
 _CODE = re.compile(r"[A-Za-z].*\d.*|\d+[A-Za-z/ -]+\d.*|\d+[A-Z]")
 _YEAR = re.compile(rf"\(?{YEAR}\)?")
@@ -136,10 +138,10 @@ def kind_of_mixture(cells: list[str], values: NDArray[np.float64]) -> str:
 
 def without_unit(cells: Cells) -> tuple[Cells, str]:
     """Take off a unit, as in "12 kg", if every value has the same one, or a year's brackets."""
-    if not cells.is_text or (numerals.is_number(cells[0]) and not cells.has_any("(")):
+    if not cells.is_text or (numerals.is_number(cells[0]) and not cells.has("(")):
         return cells, ""
     present = (cell for cell in cells.texts if cell.lower() not in numerals.MISSING)
-    if _YEAR.fullmatch(first := next(present, "")) and cells.has_any("("):
+    if _YEAR.fullmatch(first := next(present, "")) and cells.has("("):
         if all(map(_YEAR.fullmatch, present)):
             return Cells.of([cell.strip("()") for cell in cells.texts]), _BRACKETS
     elif (match := _WITH_UNIT.fullmatch(first)) and numerals.is_number(match[1]):
@@ -149,27 +151,34 @@ def without_unit(cells: Cells) -> tuple[Cells, str]:
     return cells, ""
 
 
-def naming_column(words: dict[str, list[str]], first: str) -> str | None:
-    """Prefer the heading "name", then words to dates and numbers, a full column, and the first."""
+def naming_columns(words: dict[str, list[str]], first: str) -> list[str]:
+    """Return the text column that best names the rows, then any that would do as well."""
 
     def merit(heading: str) -> tuple[bool, ...]:
-        cells = words[heading]
-        some = cells[:_JUDGED_CELLS]
-        in_words = 2 * sum(cell[:1].isalpha() for cell in some) >= len(some)
-        share = len(set(cells)) / len(cells)  # Of different cells.
-        is_class = is_numbered and share < _VARIED
-        is_name = heading.lower() == "name"
-        return is_name, not is_class, in_words, all(cells), heading == first, share == 1
+        """Prefer the heading "name", then words to classes, dates and numbers, then no gaps."""
+        cells, is_class = words[heading], is_numbered and share[heading] < _VARIED
+        return heading.lower() == "name", not is_class, _in_words(cells), all(cells)
 
-    is_numbered = first in words and words[first][0].isdigit()
     if list(words) == [first]:
-        return first
-    varied = [key for key, cells in words.items() if 2 * len(set(cells) - {""}) >= len(cells)]
-    best = max(varied, key=merit, default=first if first in words else None)
-    if best and best.lower() != "name" and are_codes(words[best]):  # Finland says more than FIN.
-        spelled_out = filter(_SPELLED_OUT.fullmatch, varied)
-        return next((key for key in spelled_out if len({*words[key], ""}) > len(words[key])), best)
-    return best
+        return [first]
+    is_numbered = first in words and words[first][0].isdigit()
+    share = {key: len(set(cells) - {""}) / len(cells) for key, cells in words.items()}
+    varied = [key for key in words if 2 * share[key] >= 1]
+    if not varied:
+        return [first] if first in words else []
+    best = max(varied, key=lambda key: (merit(key), key == first, share[key] == 1))
+    unique = [key for key in varied if share[key] == 1]
+    if best.lower() != "name" and are_codes(words[best]):  # Finland says more than FIN.
+        best = next(filter(_SPELLED_OUT.fullmatch, unique), best)
+    if _COUNTRY.fullmatch(best):  # A table of cities says which country each is in.
+        best = next(filter(_IN_A_COUNTRY.fullmatch, unique), best)
+    equals = [key for key in varied if key != best and merit(key) >= merit(best)]
+    return [best, *(key for key in equals if _in_words(words[key]) and not are_codes(words[key]))]
+
+
+def _in_words(cells: list[str]) -> bool:
+    some = cells[:_JUDGED_CELLS]
+    return 2 * sum(cell[:1].isalpha() for cell in some) >= len(some)
 
 
 def _are_whole(values: NDArray[np.float64]) -> bool:

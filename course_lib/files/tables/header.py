@@ -41,7 +41,7 @@ def choose_header(source: Source, numeric: set[int], line: int | None) -> Row:
     """Return the headings on this line, or find them. Line 0 means that there are none."""
     top = source.top
     if all(is_comment(row) or not row.filled for row in top):
-        raise source.error("there is no table in this file.")
+        raise source.error("the file is empty, or holds only remarks.")
     typical = _typical(top)
     if line == 0:
         return Row(0, [f"column {number + 1}" for number in range(len(typical[0]))])

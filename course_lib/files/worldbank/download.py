@@ -44,6 +44,8 @@ def _nothing_found(file: File, sources: list[Source], kind: Kind) -> ValueError:
     advice = "For any other table, use Dataset.from_table(read_table(...))."
     if len(sources) != 1:
         return ValueError(f"{file}: {cause} {advice}")
+    if not any(row.filled for row in sources[0].top):
+        return sources[0].error("the file is empty.")
     widest = max(sources[0].top[:10], key=lambda row: row.filled)
     start = ", ".join(widest.cells)[:100]
     return sources[0].error(f"{cause} This line begins {start!r}. {advice}", widest.line)

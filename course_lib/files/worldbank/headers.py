@@ -1,9 +1,8 @@
 """Find a file's header by its content, and tell what each column holds."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
@@ -18,8 +17,12 @@ DIMENSIONS = ("country", "variable", "year")
 _MAX_STACKED_BYTES = 50_000_000  # A larger data file is not searched for definitions below it.
 _YEAR = re.compile(r"(?:YR|X)?((?:19|20|21)\d\d)(?:\.0+)?(?: ?\[(?:YR)?\1\])?", re.I)
 _BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]+)\]")
-_COUNTRY_CODE = re.compile("[A-Z]{3}")
-_SERIES_CODE = re.compile(r"[A-Za-z]\w*(\.\w+)+")
+_CODES = {"country": re.compile("[A-Z]{3}"), "variable": re.compile(r"[A-Za-z]\w*(\.\w+)+")}
+_LABEL_ROLES = {  # The roles that may give each dimension's code, and the one that gives its name.
+    "country": (["country code", "code"], "country name"),
+    "variable": (["variable code"], "variable name"),
+    "year": ([], "year"),
+}
 
 
 class Label(NamedTuple):
@@ -80,66 +83,58 @@ def read_year(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def read_header(source: Source, row: Row, below: Row | None = None) -> Header:
-    """Understand a row of headings, with the help of the row below where its words are unknown."""
-    words = list(map(simplify, row.cells))
-    roles = {}
+def read_header(source: Source, row: Row, lower: Sequence[Row] = ()) -> Header:
+    """Understand a row of headings, with the help of the rows below where its words are unknown."""
+    words, roles = list(map(simplify, row.cells)), {}
     for role, spellings in ROLES.items():
         if found := [words.index(word) for word in spellings if word in words]:
             roles[role] = found[0]
-    if below:
-        roles = _roles_by_content(row, below, words) | roles
-    in_rows = {"year": [roles["year"], roles["year"]]} if "year" in roles else {}
-    for dimension in ("country", "variable"):
-        code, name = roles.get(f"{dimension} code"), roles.get(f"{dimension} name")
-        if dimension == "country" and code is None:
-            code = roles.get("code")
-        if columns := [column for column in (code, name) if column is not None]:
-            in_rows[dimension] = [columns[0], columns[-1]]
+    unknown = {i: cell for i, cell in enumerate(row.cells) if cell and words[i] not in KNOWN}
+    if lower and any(map(read_year, row.cells)):
+        _add_roles_by_content(roles, unknown, lower[0])
+
+    in_rows = {}
+    for dimension, (codes, name) in _LABEL_ROLES.items():
+        code = next((role for role in codes if role in roles), name)
+        if code in roles:
+            in_rows[dimension] = [roles[code], roles.get(name, roles[code])]
     if "variable" in in_rows:
         in_rows["variable"] += [i for i, word in enumerate(words) if word in BREAKDOWNS]
 
     wanted = set(DIMENSIONS) - in_rows.keys()
-    others = {i: cell for i, cell in enumerate(row.cells) if cell and words[i] not in KNOWN}
-    others = {i: cell for i, cell in others.items() if i not in roles.values()}
-    labels = {i: _labels_in(cell, wanted) for i, cell in others.items()}
-    values = {i: found for i, found in labels.items() if wanted and found.keys() == wanted}
+    across = {i: its for i, cell in unknown.items() if (its := _labels_in(cell, wanted))}
+    across |= {roles["value"]: {}} if "value" in roles else {}
+    values = {i: labels for i, labels in across.items() if labels.keys() == wanted}
     is_one_across = wanted in ({"country"}, {"variable"}) and "definition" not in roles
-    if not wanted and "value" in roles:
-        values = {roles["value"]: {}}
-    elif is_one_across and not any(_BRACKETED.fullmatch(others[i]) for i in values):
+    if is_one_across and not any(_BRACKETED.fullmatch(row.cells[i]) for i in values):
         # DataBank can leave out the codes, and R lets its users name the indicators.
-        named = {i: cell for i, cell in others.items() if words[i] not in NOT_INDICATORS}
-        values = {i: dict.fromkeys(wanted, Label(cell, cell)) for i, cell in named.items()}
-    if not values and "country" in in_rows and "variable" in wanted:
+        named = [i for i in unknown if words[i] not in NOT_INDICATORS and i not in roles.values()]
+        named = [i for i in named if not _holds_words(lower, i)] or named
+        values = {i: dict.fromkeys(wanted, Label(row.cells[i], row.cells[i])) for i in named}
+    if not values and "country" in in_rows:
         # A file of one variable need not name it, so the file's own name stands in.
         title = f"{PurePath(source.name).stem} {source.sheet or ''}".strip()
-        if "year" in wanted:
-            values = {i: found for i, found in labels.items() if found.keys() == {"year"}}
-        elif "value" in roles:
-            values = {roles["value"]: {}}
-        values = {i: found | {"variable": Label(title, title)} for i, found in values.items()}
-    return Header(source, row, roles, in_rows, values)
+        across = {i: {"variable": Label(title, title)} | labels for i, labels in across.items()}
+        values = {i: labels for i, labels in across.items() if labels.keys() == wanted}
+    return Header(source, trimmed(row, lower) if lower else row, roles, in_rows, values)
 
 
-def _roles_by_content(row: Row, below: Row, words: list[str]) -> dict[str, int]:
+def _add_roles_by_content(roles: dict[str, int], unknown: dict[int, str], below: Row) -> None:
     """Find the codes under headings in an unknown language. Each name stands left of its code."""
-    shapes = {"country": _COUNTRY_CODE, "variable": _SERIES_CODE}
-    is_data = any(shape.fullmatch(cell) for shape in shapes.values() for cell in row.cells)
-    if is_data or not any(map(read_year, row.cells)):
-        return {}
-    unknown = [i for i, word in enumerate(words) if word not in KNOWN]
-    cells = {i: below.cells[i] for i in unknown if i < len(below.cells) and row.cells[i]}
-    cells = {i: cell for i, cell in cells.items() if not read_year(row.cells[i])}
-    roles = {}
-    for dimension, shape in shapes.items():
-        if set(words) & {*ROLES[f"{dimension} code"], *ROLES[f"{dimension} name"]}:
-            continue
-        for i in [i for i, cell in cells.items() if shape.fullmatch(cell)][:1]:
-            roles[f"{dimension} code"] = i
-            if i - 1 in cells and i - 1 not in roles.values():
-                roles[f"{dimension} name"] = i - 1
-    return roles
+    if any(shape.fullmatch(cell) for shape in _CODES.values() for cell in unknown.values()):
+        return  # This is a row of data, with a value that looks like a year.
+    for dimension, shape in _CODES.items():
+        code, name = f"{dimension} code", f"{dimension} name"
+        found = [i for i, cell in enumerate(below.cells) if i in unknown and shape.fullmatch(cell)]
+        if found and code not in roles and name not in roles:
+            roles[code] = found[0]
+            if found[0] - 1 in unknown.keys() - roles.values():
+                roles[name] = found[0] - 1
+
+
+def _holds_words(rows: Sequence[Row], column: int) -> bool:
+    present = {cell.lower() for row in rows for cell in row.cells[column : column + 1]} - MISSING
+    return bool(present) and not any(map(is_almost_number, present))
 
 
 def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
@@ -149,53 +144,45 @@ def _labels_in(heading: str, wanted: set[str]) -> dict[str, Label]:
         if read_year(part):
             labels["year"] = Label(part, part)
         elif match := _BRACKETED.fullmatch(part):
-            is_country = "country" in wanted and _COUNTRY_CODE.fullmatch(match[2])
+            is_country = "country" in wanted and _CODES["country"].fullmatch(match[2])
             labels["country" if is_country else "variable"] = Label(match[2], match[1])
-        elif _SERIES_CODE.fullmatch(part):
+        elif _CODES["variable"].fullmatch(part):
             labels["variable"] = Label(part, part)
     return labels
 
 
 def headers_in(source: Source, stacked: bool = True) -> Iterator[Header]:
     """Yield the header at the top, then any that DataBank has stacked below its data."""
-    top = source.top
-    pairs = pairwise([*(row for row in top if row.filled > 1), Row(0, [])])
-    headers = (read_header(source, row, below) for row, below in pairs)
-    if not (first := next((header for header in headers if header.kind), None)):
-        return
-    yield (first := _fitted(first, [row for row in top if row.line > first.row.line]))
-    if first.values and stacked and source.size <= _MAX_STACKED_BYTES:
-        grid = Grid(source, first.row, dict.fromkeys(range(len(first.row.cells)), "string"))
-        for above, row in pairwise(grid.doubtful()):
-            if above.filled < 2 <= row.filled and row.line > first.row.line:
-                header = read_header(source, row)
-                yield from [header] if header.kind not in (None, "data") else []
+    top = [row for row in source.top if row.filled > 1]
+    headers = (read_header(source, row, top[i + 1 :]) for i, row in enumerate(top))
+    header = next((header for header in headers if header.kind), None)
+    rows = []
+    if header and header.values and stacked and source.size <= _MAX_STACKED_BYTES:
+        every_column = dict.fromkeys(range(len(header.row.cells)), "string")
+        rows = Grid(source, header.row, every_column).doubtful
+    while header:
+        yield header
+        _, header = rows_below(header, rows)
 
 
-def rows_below(header: Header, rows: Iterator[Row]) -> Iterator[tuple[Row, bool]]:
-    """Yield each filled row, and whether a break is above it, down to any other table's header."""
-    headings, after_break = header.row.cells, False
-    for row in rows:
-        if row.line > header.row.line and row.filled and row.cells != headings:
-            if after_break or (header.values and row.label == header.row.label):
-                below = read_header(header.source, row)
-                if len(below.roles) > 1 and below.values and header.values:
-                    cause = "a second table with other headings begins."
-                    raise header.source.error(f"{cause} Save it as a file of its own.", row.line)
-                if len(below.roles) > 1:
-                    return
-            yield row, after_break
-        is_title = after_break and misfit(row.cells, headings) is not None
-        is_break = row.filled < 2 or row.cells == headings or is_title
-        after_break = is_break and row.line > header.row.line
+def rows_below(header: Header, rows: Iterable[Row]) -> tuple[list[Row], Header | None]:
+    """Return the rows that belong under a header, and the header of the table after them, if any.
 
-
-def _fitted(header: Header, lower: list[Row]) -> Header:
-    """Drop blank headings that no row reaches, and columns of words that passed for indicators."""
-    values = dict(header.values)
-    for i, labels in header.values.items():
-        if labels.keys() == {"variable"} and labels["variable"].code == header.row.cells[i]:
-            present = {cell.lower() for row in lower for cell in row.cells[i : i + 1]} - MISSING
-            if present and not any(map(is_almost_number, present)):
-                del values[i]
-    return replace(header, row=trimmed(header.row, lower), values=values or header.values)
+    Footers are passed over, as are the title and the headings of a second download pasted below.
+    """
+    headings, found, after_break = header.row.cells, list[Row](), False
+    for row in (row for row in rows if row.line > header.row.line):
+        if row.cells != headings and (after_break or row.label == header.row.label):
+            below = read_header(header.source, row)
+            if len(below.roles) > 1 and below.values and header.values:
+                cause = "a second table with other headings begins. Save it as a file of its own."
+                raise header.source.error(cause, row.line)
+            if len(below.roles) > 1:
+                return found, below
+        is_footer = row.filled == 1 and (after_break or ":" in row.label or "：" in row.label)
+        is_title = after_break and not any(row.cells[2:]) and misfit(row.cells, headings)
+        is_passed = not row.filled or row.cells == headings or is_footer or bool(is_title)
+        if not is_passed:
+            found.append(row)
+        after_break = is_passed or row.filled == 1
+    return found, None

@@ -55,7 +55,7 @@ def read_economies(headers: list[Header]) -> dict[str, Economy]:
 
 def _economies(header: Header) -> Iterator[tuple[str, Economy]]:
     seen: dict[str, tuple[int, Economy]] = {}
-    for row, _ in rows_below(header, header.source.rows()):
+    for row in rows_below(header, header.source.rows())[0]:
         code = header.cell(row, "country code", "code")
         if row.filled == 1 and (not code or " " in code):
             continue  # A footnote.
@@ -80,18 +80,18 @@ def read_definitions(headers: list[Header], notes: list[str]) -> dict[str, tuple
     """
     definitions: dict[str, tuple[str, str, str]] = {}
     for header in headers:
-        cause = None
-        for row, _ in rows_below(header, header.source.rows()):
+        source, headings = header.source, header.row.cells
+        rows = [row for row in rows_below(header, source.rows())[0] if row.filled > 1]
+        for row in rows:
             code = header.cell(row, "variable code", "code")
-            cause = misfit(row.cells, header.row.cells) if row.filled > 1 else None
-            if cause:
-                notes.append(f"{header.source.place(row.line)}: a definition may be incomplete.")
-            if code and row.filled > 1 and not (cause and " " in code):
+            if cause := misfit(row.cells, headings):
+                if row is rows[-1] and len(row.cells) < len(headings):
+                    raise source.error(cause, row.line)
+                notes.append(f"{source.place(row.line)}: a definition may be incomplete.")
+            if code and not (cause and " " in code):
                 name = header.cell(row, "variable name", "name") or code
                 definition = header.cell(row, "definition", "short definition")
                 entry = (name, definition, header.cell(row, "source"))
                 if definitions.setdefault(code, entry)[0] != name:
-                    notes.append(f"{header.source.place(row.line)}: {code} has a second name.")
-        if cause and len(row.cells) < len(header.row.cells):
-            raise header.source.error(cause, row.line)
+                    notes.append(f"{source.place(row.line)}: {code} has a second name.")
     return definitions

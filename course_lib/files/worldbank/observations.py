@@ -1,10 +1,9 @@
 """The values in data files, each with its country, variable, year and line."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import date
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +12,11 @@ from course_lib.display import period
 from course_lib.files import numerals
 from course_lib.files.cells import Cells, in_parallel, release_memory
 from course_lib.files.grid import Grid
-from course_lib.files.rows import Row, misfit
 from course_lib.files.worldbank.headers import DIMENSIONS, Header, Label, read_year, rows_below
 from course_lib.files.worldbank.matching import Matcher
 
 _NO_BREAKDOWN = ("", "_T", "_Z")  # _T is the total, and _Z is "not applicable".
 _IF_TOTAL = "Correct the row, or delete it if it is a total."
-_WORTH_THREADS = 50_000  # Rows.
 _ROWS_PER_FILE = 1 << 32  # So that one number tells both the file and the line.
 
 
@@ -32,15 +29,16 @@ class Observations:
     def __init__(self, headers: list[Header], decimal: str | None, matcher: Matcher) -> None:
         self._headers, self._decimal, self._matcher = headers, decimal, matcher
         self._numbers, self.first = {"country": {"": 0}, "variable": {"": 0}}, date.max.year
-        cells, *parts = zip(*map(self._read, range(len(headers))), strict=True)
+        self._cells: list[Cells] = []
+        parts = zip(*map(self._read, range(len(headers))), strict=True)
         arrays = values, _, country, variable, year = list(map(np.concatenate, parts))
         self.has_values = not (missing := np.isnan(values)).all()
         kept = (country > 0) & (variable > 0) & (year > 0) & ~missing
         self.values, self.row, self.country, self.variable, self.year = (x[kept] for x in arrays)
         self.countries, self.variables = map(list, self._numbers.values())
         self.last = int(self.year.max(initial=0))
-        if (written := Cells.chain(cells)).has_any(numerals.UNIT_SIGNS):
-            self._check_units(written.where(kept))
+        if any(cells.has(numerals.UNIT_SIGNS) for cells in self._cells):
+            self._check_units(Cells.chain(self._cells).where(kept))
 
     def place(self, position: int | np.intp) -> str:
         file, line = divmod(int(self.row[position]), _ROWS_PER_FILE)
@@ -53,31 +51,25 @@ class Observations:
                 raise ValueError(f"{self.place(np.flatnonzero(its)[mixed[0]])}: {code} {mixed[1]}")
 
     def _read(self, file: int) -> tuple:
-        """Return a file's filled cells, and the value, row, country, variable and year of each."""
+        """Return the value, row, country, variable and year of each of a file's filled cells."""
         header = self._headers[file]
-        source, headings = header.source, header.row.cells
-        read = [i for i in range(len(headings)) if i not in header.unread]
-        grid = Grid(source, header.row, dict.fromkeys(read, "string"))
-        grid.keep_data(_data_among(header, grid.doubtful()))
-        for line in [] if headings[-1] else grid.lines[~grid.columns.pop(read[-1]).are_blank()][:1]:
-            raise source.error("the row's last cell has no heading.", line)
-
-        each: Any = in_parallel if len(grid.lines) > _WORTH_THREADS else map
+        source, headings, grid = header.source, header.row.cells, _read_grid(header)
         places = [i for i in header.values if i not in header.unread]
-        positions, parts = zip(*each(_filled, map(grid.columns.pop, places)), strict=True)
-        release_memory()
+        positions, parts = zip(*in_parallel(_filled, map(grid.columns.pop, places)), strict=True)
         in_rows = ([grid.columns[i] for i in its] for its in header.in_rows.values())
-        labelled = dict(zip(header.in_rows, each(_labels, in_rows), strict=True))
+        labelled = dict(zip(header.in_rows, in_parallel(_labels, in_rows), strict=True))
         grid.columns.clear()
         release_memory()
+        self._cells += parts
+
         voters = zip(parts, map(grid.lines.take, positions), strict=True)
         mark = self._decimal or numerals.find_decimal(source, voters) or "."
-        cells, rows = Cells.chain(parts), np.concatenate(positions)
-        values = np.concatenate([*each(partial(numerals.read_numbers, decimal=mark), parts)])
+        values = np.concatenate([*in_parallel(partial(numerals.read_numbers, decimal=mark), parts)])
+        rows, columns = np.concatenate(positions), np.repeat(places, list(map(len, parts)))
         lines = grid.lines[rows]
-        columns = np.repeat(np.array(places, np.intc), list(map(len, parts)))
-        for i in sorted(np.flatnonzero(values == numerals.UNREADABLE), key=rows.item)[:1]:
-            cause = numerals.not_a_number(cells[i], headings[columns[i]], mark)
+        if len(typos := np.flatnonzero(values == numerals.UNREADABLE)):
+            i = min(typos, key=lines.item)
+            cause = numerals.not_a_number(Cells.chain(parts)[i], headings[columns[i]], mark)
             raise source.error(cause, lines[i])
 
         numbers = []
@@ -87,12 +79,14 @@ class Observations:
             else:
                 labels = [heading[dimension] for heading in header.values.values()]
                 ids = np.searchsorted(list(header.values), range(len(headings)))[columns]
-            for number, cause in _faults(dimension, labels):
-                for line in lines[(ids == number) & ~np.isnan(values)][:1]:
-                    raise source.error(f"the row has values, but {cause}. {_IF_TOTAL}", line)
+            for number, (code, name) in enumerate(labels):
+                is_valid = read_year(code) if dimension == "year" else code or name
+                if not is_valid and len(faulty := lines[(ids == number) & ~np.isnan(values)]):
+                    cause = f"{code!r} is not a year" if code else f"it has no {dimension}"
+                    raise source.error(f"the row has values, but {cause}. {_IF_TOTAL}", faulty[0])
             numbers.append(np.array(self._number(dimension, labels), np.intc)[ids])
         self._matcher.left_out |= dict.fromkeys(header.unused(), "a column that was not understood")
-        return cells, values, file * _ROWS_PER_FILE + lines.astype(np.int64), *numbers
+        return values, file * _ROWS_PER_FILE + lines.astype(np.int64), *numbers
 
     def _number(self, dimension: str, labels: list[Label]) -> list[int]:
         """Return each label's year, or its place among the keys. 0 means that it is left out."""
@@ -121,10 +115,14 @@ def projected(years: list[int]) -> list[int]:
     return sorted(year for year in known if year > last_observed)
 
 
-def _faults(dimension: str, labels: list[Label]) -> Iterator[tuple[int, str]]:
-    for number, (code, name) in enumerate(labels):
-        if not (read_year(code) if dimension == "year" else code or name):
-            yield number, f"{code!r} is not a year" if code else f"it has no {dimension}"
+def _read_grid(header: Header) -> Grid:
+    read = [i for i in range(len(header.row.cells)) if i not in header.unread]
+    grid = Grid(header.source, header.row, dict.fromkeys(read, "string"))
+    data, below = rows_below(header, grid.doubtful)
+    grid.keep_data(data, below.row.line if below else math.inf)
+    if not header.row.cells[-1] and len(lines := grid.lines[grid.columns[read[-1]].are_filled()]):
+        raise header.source.error("the row's last cell has no heading.", lines[0])
+    return grid
 
 
 def _filled(cells: Cells) -> tuple[NDArray[np.intp], Cells]:
@@ -149,12 +147,3 @@ def _labels(columns: list[Cells]) -> tuple[list[Label], NDArray[np.int32]]:
             code, name = (text and f"{text} ({parts})" for text in (code, name))
         labels.append(Label(code, name))
     return labels, ids
-
-
-def _data_among(header: Header, rows: Iterator[Row]) -> Iterator[Row]:
-    """Pass over footers, and over the title of a second download, such as "Data Source, ..."."""
-    for row, after_break in rows_below(header, rows):
-        is_remark = row.filled == 1 and (after_break or ":" in row.label or "：" in row.label)
-        is_title = after_break and row.filled == 2 and not any(row.cells[2:])
-        if not is_remark and not (is_title and misfit(row.cells, header.row.cells)):
-            yield row
