@@ -78,6 +78,9 @@ class Cells:
             return np.from_dlpack(_arrow().compute.binary_length(self.array)) > 0
         return _as_mask(self.array.is_valid())
 
+    def equal(self, text: str) -> NDArray[np.bool_]:
+        return _as_mask(_arrow().compute.equal(self.array, Cells.of([text]).array[0]))
+
     def match(self, pattern: str) -> NDArray[np.bool_]:
         """Mark the cells that a regular expression matches whole."""
         return _as_mask(_arrow().compute.match_substring_regex(self.array, f"^(?:{pattern})$"))

@@ -1,7 +1,6 @@
 """The rows below a header: plain ones in bulk, and the few doubtful ones one at a time."""
 
 import math
-import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +22,7 @@ class Grid:
         self.source, self.header = source, header
         lines, parts, misfits = zip(*source.blocks(header, types), strict=True)
         self.lines = np.concatenate(lines)
-        self.columns = dict(zip(types, map(Cells.chain, zip(*parts, strict=True)), strict=True))
+        self.columns = {i: Cells.chain(part.pop(0) for part in parts) for i in types}
         self.corner = next((i for i, x in self.columns.items() if x.are_filled().any()), 0)
         whole = {row.line: row for rows in misfits for row in rows}
         odd = self._odd_labels(suspect) | (self.lines <= header.line + _MOST_UNIT_ROWS)
@@ -50,10 +49,12 @@ class Grid:
         self.columns = {i: cells.where(mask) for i, cells in self.columns.items()}
 
     def _odd_labels(self, suspect: str) -> NDArray[np.bool_]:
-        labels, heading = self.columns[self.corner], re.escape(self.header.cells[self.corner])
+        labels, heading = self.columns[self.corner], self.header.cells[self.corner]
         alone = np.full(len(labels), len(self.columns) > 1)
         for i, cells in self.columns.items():
             if i > self.corner and alone.any():
                 alone &= ~cells.are_filled()
         odd = alone | ~labels.are_filled()
-        return odd | labels.match(f"{heading}|{suspect}") if labels.is_text else odd
+        if labels.is_text:
+            odd |= labels.equal(heading) | (bool(suspect) and labels.match(suspect))
+        return odd

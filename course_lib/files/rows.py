@@ -16,6 +16,7 @@ from course_lib.files.cells import Cells
 TOP_ROWS = 100
 NEVER_CLOSED = 'a quotation mark (") is never closed. Is it stray, or was the file cut off?'
 
+_BLOCK_CELLS = 200_000
 _UNSEEN = "\ufeff\u200b\u200e\u200f"  # Marks of byte order, word breaks and direction.
 
 
@@ -62,7 +63,9 @@ class Source(ABC):
 
     def blocks(self, header: Row, types: dict[int, str]) -> list[Block]:
         """Return some columns below a header. One of type "double" may still come as "string"."""
-        return [as_block(list(self.rows()), len(header.cells), types)]
+        rows, width = self.rows(), len(header.cells)
+        batches = iter(lambda: list(islice(rows, _BLOCK_CELLS // width + 1)), [])
+        return [as_block(batch, width, types) for batch in batches]
 
     def tidy(self, text: str) -> str:
         """Take out what nobody can see, and what text pasted from a web page is full of."""

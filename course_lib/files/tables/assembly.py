@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.files.numerals import is_number
-from course_lib.files.tables.columns import are_codes, distinct_headings, identifies, naming_columns
+from course_lib.files.tables import columns as kinds
 from course_lib.files.tables.table import Table
-
-IDENTIFIERS = "The column {!r} names or counts the rows, so it is kept as text."
 
 _MISSING_TEXT = {"", "..", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
 
@@ -27,7 +25,7 @@ def assemble(columns: Columns, count: int, names: str | None, notes: list[str]) 
         if not "".join(cells).isascii():
             words[key] = [normalize("NFC", cell) for cell in cells]
     first = next(iter(columns), "")
-    if not names and (fitting := naming_columns(words, first)):
+    if not names and (fitting := kinds.naming_columns(words, first)):
         names = fitting[0]
         notes += [f"The column {names!r} names the rows, though {x!r} could." for x in fitting[1:2]]
     row_names = words[names] if names else [""] * count
@@ -46,7 +44,7 @@ def from_frame(frame: Any) -> Table:
         raise ValueError("The DataFrame is empty.")
     has_names = frame.index.dtype.kind not in "iu" or frame.index.name is not None
     titles = [_written(title) for title in frame.columns]
-    *headings, index = distinct_headings([*titles, str(frame.index.name or "index")])
+    *headings, index = kinds.distinct_headings([*titles, str(frame.index.name or "index")])
     columns: Columns = {index: list(map(_written, frame.index))} if has_names else {}
     notes, is_leading = [], True
     for heading, (_, column) in zip(headings, frame.infer_objects().items(), strict=True):
@@ -54,9 +52,9 @@ def from_frame(frame: Any) -> Table:
         values = column.to_numpy(float, na_value=np.nan) if is_numeric else np.empty(0)
         if np.isinf(values).any():
             raise ValueError(f"The column {heading!r} holds infinity. Replace it, say with NaN.")
-        is_id = is_numeric and identifies(heading, values, is_leading and not has_names)
+        is_id = is_numeric and kinds.identifies(heading, values, is_leading and not has_names)
         is_leading &= is_id
-        notes += [IDENTIFIERS.format(heading)] if is_id else []
+        notes += [kinds.IDENTIFIERS.format(heading)] if is_id else []
         if is_numeric and not is_id:
             columns[heading] = values
             continue
@@ -72,7 +70,7 @@ def codes_and_names(table: Table, region: str | None) -> dict[str, str]:
     """Return {code: name} for each row, all different. A column of codes such as FIN is used."""
     others = [cells for heading, cells in table.text.items() if heading != region]
     full = [list(map(str, cells)) for cells in others if all(cells)]
-    codes, names = next(filter(are_codes, [table.names, *full]), None), table.names
+    codes, names = next(filter(kinds.are_codes, [table.names, *full]), None), table.names
     if codes is names:
         varied = (cells for cells in full if 2 * len(set(cells)) > len(cells))
         names = next((cells for cells in varied if _are_words(cells)), names)
@@ -90,7 +88,7 @@ def codes_and_names(table: Table, region: str | None) -> dict[str, str]:
 
 
 def _are_words(cells: list[str]) -> bool:
-    return all(cell[0].isalpha() for cell in cells) and not are_codes(list(set(cells)))
+    return all(cell[0].isalpha() for cell in cells) and not kinds.are_codes(list(set(cells)))
 
 
 def _written(label: object) -> str:

@@ -11,6 +11,9 @@ from course_lib.files import numerals
 from course_lib.files.cells import Cells
 from course_lib.files.tables.header import YEAR
 
+IDENTIFIERS = "The column {!r} names or counts the rows, so it is kept as text."
+
+_DATES = "The column {0!r} seems to hold dates, so it is text. numbers=[{0!r}] makes it a feature."
 _EXACT_DIGITS = 15  # A float cannot tell longer whole numbers apart.
 _JUDGED_CELLS = 400
 _SHORTEST_COUNT = 4  # 1, 2, 3 at the start of a table may be values.
@@ -57,6 +60,17 @@ def distinct_headings(headings: Iterable[str]) -> list[str]:
     return list(found)
 
 
+def why_no_feature(title: str, cells: Cells, values: NDArray[np.float64], is_leading: bool) -> str:
+    """Return a note if these numbers are identifiers, or a spreadsheet's way to save dates."""
+    if not np.isfinite(values).any():
+        return ""
+    if identifies(title, values, is_leading) or _are_serial_numbers(cells):
+        return IDENTIFIERS
+    first, last = _SERIAL_DAYS
+    are_dates = _DATE.fullmatch(title) and not np.any((values < first) | (values > last))
+    return _DATES if are_dates else ""
+
+
 def identifies(heading: str, values: NDArray[np.float64], is_leading: bool) -> bool:
     """Say whether a column's numbers name or count its rows, so that differences mean nothing.
 
@@ -72,12 +86,6 @@ def identifies(heading: str, values: NDArray[np.float64], is_leading: bool) -> b
     return not _MEASURED.fullmatch(heading) and bool(np.all(values[1:] == values[:-1] + 1))
 
 
-def are_dates(heading: str, values: NDArray[np.float64]) -> bool:
-    """Say whether these are dates that a spreadsheet saved as its own count of days."""
-    first, last = _SERIAL_DAYS
-    return bool(_DATE.fullmatch(heading)) and not np.any((values < first) | (values > last))
-
-
 def may_be_label(heading: str) -> bool:
     return bool(_ID.fullmatch(heading) or _DATE.fullmatch(heading))
 
@@ -87,14 +95,14 @@ def are_codes(cells: list[str]) -> bool:
     return all(map(_SHORT_CODE.fullmatch, cells)) and len(set(cells)) == len(cells)
 
 
-def are_serial_numbers(cells: Cells) -> bool:
+def _are_serial_numbers(cells: Cells) -> bool:
     """Say whether the cells are digits of one length, and too long or padded with zeros."""
     first = cells[0]
     if len(first) < 3 or not first.isdigit() or len(cells[len(cells) - 1]) != len(first):
         return False
-    if not cells.match(rf"\s*\d{{{min(len(first), _JUDGED_CELLS)}}}\s*").all():
+    if not cells.match(rf"\d{{{min(len(first), _JUDGED_CELLS)}}}").all():
         return False
-    return len(first) > _EXACT_DIGITS or bool(cells.match(r"\s*0.*").any())
+    return len(first) > _EXACT_DIGITS or bool(cells.match("0.*").any())
 
 
 def read_columns(

@@ -11,14 +11,12 @@ from course_lib.files.cells import Cells
 from course_lib.files.rows import Source
 from course_lib.files.sources import File, sources_in
 from course_lib.files.tables import columns
-from course_lib.files.tables.assembly import IDENTIFIERS, assemble
+from course_lib.files.tables.assembly import Columns, assemble
 from course_lib.files.tables.body import Body
 from course_lib.files.tables.header import choose_header, measured_columns, numeric_columns
 from course_lib.files.tables.table import Table
 
 MAX_TABLE_BYTES = 500_000_000
-
-_DATES = "The column {0!r} seems to hold dates, so it is text. numbers=[{0!r}] makes it a feature."
 
 
 def read_table(
@@ -89,30 +87,30 @@ def read_table(
     read = body.without_totals(columns.read_columns(bare, numeric, mark))
     notes += source.notes + [note for _, note in sorted(body.notes.items())]
 
-    found: dict[str, NDArray[np.float64] | list[str]] = {}
+    found: Columns = {}
     is_leading = True
     for heading, title, cells, values, unit in zip(
         headings, written.cells, body.columns.values(), read, units, strict=True
     ):
         if heading not in as_text and np.isnan(values).all():
-            notes += [f"The column {heading!r} is left out, as it has no values."] * bool(title)
+            if title:
+                notes.append(f"The column {heading!r} is left out, as it has no values.")
             continue
-        is_open = heading not in (*as_text, *as_numbers) and bool(np.isfinite(values).any())
-        is_id = is_open and (
-            columns.identifies(title, values, is_leading) or columns.are_serial_numbers(cells)
-        )
-        is_date = is_open and not is_id and columns.are_dates(title, values)
-        is_leading &= is_id
-        notes += [IDENTIFIERS.format(heading)] * is_id + [_DATES.format(heading)] * is_date
-        is_label = is_id or is_date or heading in as_text
-        if is_label or (values == numerals.UNREADABLE).any():
+        is_chosen = heading in (*as_text, *as_numbers)
+        why = "" if is_chosen else columns.why_no_feature(title, cells, values, is_leading)
+        is_leading &= why == columns.IDENTIFIERS
+        if why:
+            notes.append(why.format(heading))
+        if why or heading in as_text:
             found[heading] = cells.texts
-            notes += [] if is_label else _check_words(body, heading, cells, values, mark)
-            continue
-        if mixed := numerals.mixed_units(cells, values):
+        elif (values == numerals.UNREADABLE).any():
+            found[heading] = cells.texts
+            notes += _check_words(body, heading, cells, values, mark)
+        elif mixed := numerals.mixed_units(cells, values):
             raise source.error(f"the column {heading!r} {mixed[1]}", body.lines[mixed[0]])
-        notes += [f"The column {heading!r} is in {unit}."] if unit else []
-        found[heading] = values
+        else:
+            found[heading] = values
+            notes += [f"The column {heading!r} is in {unit}."] if unit else []
     if len(found) < 2 and all(isinstance(column, list) for column in found.values()):
         hint = f" Each line is one cell, like {body.columns[0][0][:60]!r}." * (len(headings) == 1)
         advice = "Put separators between the columns, and no quotation marks around a whole line."

@@ -180,8 +180,9 @@ def rows_below(header: Header, rows: Iterable[Row]) -> tuple[list[Row], Header |
             if len(below.roles) > 1:
                 return found, below
         is_footer = row.filled == 1 and (after_break or ":" in row.label or "：" in row.label)
-        is_title = after_break and not any(row.cells[2:]) and misfit(row.cells, headings)
-        is_passed = not row.filled or row.cells == headings or is_footer or bool(is_title)
+        is_title = after_break and not any(row.cells[2:]) and bool(misfit(row.cells, headings))
+        is_passed = not row.filled or row.cells == headings or is_footer
+        is_passed |= is_title and header.kind == "data"
         if not is_passed:
             found.append(row)
         after_break = is_passed or row.filled == 1

@@ -1,6 +1,7 @@
 """Choose each country's latest value of each variable."""
 
 from dataclasses import replace
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -47,29 +48,30 @@ def latest_values(
 
     years = years or range(max(found.last - DEFAULT_SPAN + 1, found.first), found.last + 1)
     asked = period({years[0], years[-1]})
-    if (latest := _latest(found, years)).max() < 0:
+    if not len(chosen := _latest(found, years)):
         covered = period({found.first, found.last})
         raise source.error(f"there are no values for {asked}. The file covers {covered}.")
     # Object arrays let all the dictionaries share one copy of each code and year.
     codes, numbers = np.array(found.countries, object), np.arange(found.last + 1).astype(object)
-    its_own = (places[places >= 0] for places in latest)
-    chosen = {code: its for code, its in zip(found.variables, its_own, strict=True) if len(its)}
-    raw, dates = {}, {}
-    for code, its in sorted(chosen.items(), key=lambda item: found.row[item[1]].min()):
-        holders = codes[found.country[its]].tolist()
-        raw[code] = dict(zip(holders, found.values[its].tolist(), strict=True))
-        dates[code] = dict(zip(holders, numbers[found.year[its]].tolist(), strict=True))
+    holders, when = codes[found.country[chosen]].tolist(), numbers[found.year[chosen]].tolist()
+    values, raw, dates = found.values[chosen].tolist(), {}, {}
+    bounds = np.flatnonzero(np.diff(found.variable[chosen], prepend=0, append=0)).tolist()
+    first_rows = np.minimum.reduceat(found.row[chosen], bounds[:-1]).tolist()
+    for _, (start, stop) in sorted(zip(first_rows, pairwise(bounds), strict=True)):
+        code = found.variables[found.variable[chosen[start]]]
+        raw[code] = dict(zip(holders[start:stop], values[start:stop], strict=True))
+        dates[code] = dict(zip(holders[start:stop], when[start:stop], strict=True))
     for code in (code for code in found.variables[1:] if code not in raw):
         matcher.leave_out(code, matcher.D[code][0], f"no values in {asked}")
     return raw, dates, years
 
 
 def _latest(found: Observations, years: range) -> NDArray[np.intp]:
-    """Return where the latest value is, or -1, by variable and country. Refuse a clash."""
-    latest, seen = np.full((2, len(found.variables), len(found.countries)), -1)
+    """Return where each country's latest value is, one variable after another. Refuse a clash."""
+    latest, seen = np.full((2, len(found.countries) * len(found.variables)), -1, np.intc)
     for year in np.flatnonzero(np.bincount(found.year)).tolist():
         its = np.flatnonzero(found.year == year)
-        pairs = found.variable[its], found.country[its]
+        pairs = found.country[its] * np.intp(len(found.variables)) + found.variable[its]
         seen[pairs] = its  # Of two values for one pair, only one stays.
         if (differ := found.values[seen[pairs]] != found.values[its]).any():
             a, b = sorted([its[differ][0], seen[pairs][differ][0]])
@@ -80,7 +82,8 @@ def _latest(found: Observations, years: range) -> NDArray[np.intp]:
             )
         if year in years:
             latest[pairs] = its
-    return latest
+    by_variable = latest.reshape(len(found.countries), -1).T
+    return by_variable[by_variable >= 0].astype(np.intp)
 
 
 def _spare(header: Header, years: range | None, needs_names: bool) -> Header:
