@@ -14,6 +14,7 @@ from course_lib.display import Progress
 Result = TypeVar("Result")
 
 MAX_THREADS = 8  # More would only queue for Python's global lock.
+VECTOR = 8  # The processor takes this many numbers at once.
 
 # glibc hands a batch's memory back to the system, which is slow to supply it for the next batch,
 # until it has seen one larger block freed. This block is never touched, so it costs nothing.
@@ -27,21 +28,35 @@ def in_batches(
     task: Callable[[slice], Result], count: int, size: int, *, threads: bool = True
 ) -> list[Result]:
     """Return the task's result for each slice of `size` out of `count` items, in order."""
-    batches = [slice(start, min(start + size, count)) for start in range(0, count, size)]
-    return in_parallel(task, batches, [each.stop - each.start for each in batches], threads)
+    return in_parallel(task, slices(count, size), threads)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def ceil_divide(total: int, size: int) -> int:
+    return -(-total // size)
+
+
+def even_size(count: int, most: int) -> int:
+    """A size for batches that leaves no short one, and no thread idle at the end."""
+    batches = ceil_divide(count, most)
+    batches += -batches % _blas().cores if batches > 1 else 0
+    return ceil_divide(count, batches * VECTOR) * VECTOR
 
 
 def in_parallel(
-    task: Callable[[Any], Result], jobs: Sequence[Any], sizes: Sequence[int], threads: bool = True
+    task: Callable[[Any], Result], jobs: Sequence[Any], threads: bool = True
 ) -> list[Result]:
-    """Return the task's result for each job, in order. `sizes` says how much work each is."""
+    """Return the task's result for each job, in order."""
     if len(jobs) < 2 or getattr(_thread, "is_worker", False):
         return list(map(task, jobs))
     results = []
-    with Progress("Working", sum(sizes), unit="") as progress, _mapper(threads) as mapped:
-        for size, result in zip(sizes, mapped(task, jobs), strict=True):
+    with Progress("Working", len(jobs), unit="") as progress, _mapper(threads) as mapped:
+        for result in mapped(task, jobs):
             results.append(result)
-            progress.advance(size)
+            progress.advance(1)
     return results
 
 
@@ -52,8 +67,12 @@ def _mapper(threads: bool) -> Iterator[Callable[[Callable, Sequence], Iterator]]
         return
     from concurrent.futures import ThreadPoolExecutor
 
+    def start_worker(on_error: dict[str, Any]) -> None:
+        _thread.is_worker = True
+        np.seterr(**on_error)  # Each thread has its own settings.
+
     pool = ThreadPoolExecutor(
-        _blas().cores, initializer=lambda: setattr(_thread, "is_worker", True)
+        _blas().cores, initializer=start_worker, initargs=(dict(np.geterr()),)
     )
     try:
         yield pool.map

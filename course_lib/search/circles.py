@@ -18,7 +18,7 @@ from course_lib.arrays import Floats, Indices
 from course_lib.display import Progress
 from course_lib.search.grid import Grid
 from course_lib.search.questions import Search
-from course_lib.search.spaces import SLACK, Normed
+from course_lib.search.spaces import SLACK, Normed, without_range_warnings
 
 CHEAP_PAIRS = 2  # For each point: a list this short always pays.
 PAIRS_PER_SEARCH = 3_000  # About how many pairs can be listed in the time of one search.
@@ -101,12 +101,12 @@ class Circles:
         self._searches += 1
         return caught.tolist()
 
+    @without_range_warnings
     def _in_reach(self, space: Normed, ring: Indices, nearby: Indices) -> Indices:
         """By the triangle inequality, a ring reaches only one radius farther from the start."""
         if self._from_start is None:
             self._from_start = space.length(self._measure_to_all(np.array([self._start]))[0])
-        with np.errstate(over="ignore"):
-            reach = SLACK * (self._from_start[ring].max() + space.length(self._radius))
+        reach = SLACK * (self._from_start[ring].max() + space.length(self._radius))
         lengths = self._from_start[nearby]
         return nearby[(lengths <= reach) | (lengths == np.inf)]  # An overflow proves nothing.
 

@@ -6,6 +6,9 @@ exceeds the true value t by at most ``error * (size(q) + t)``. The other point's
 q's plus the distance between them, so it needs no term, and an outlier blurs only its own row.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -21,6 +24,7 @@ SPREAD_LIMITS = 1e-300, 1e290  # Scaling within these keeps a gap that overflowe
 GOLDEN_STEP = 0.6180339887  # Unlike even steps, these fit no period in the order of the rows.
 FRAME_SAMPLE = 31
 BATCH_VALUES = 130_000
+CACHE_LINE = 64  # Bytes. A pass over a table that starts on such a line takes a quarter less time.
 
 
 def sample(indices: Indices, size: int) -> Indices:
@@ -37,17 +41,38 @@ class Frame:
     """The middle of the rows, and a scale for the columns around it. Outliers move neither."""
 
     def __init__(self, space: Normed, rows: Indices, columns: Indices) -> None:
-        self.space, (points, queries), middle = space, space.positions, FRAME_SAMPLE // 2
+        (points, queries), middle = space.positions, FRAME_SAMPLE // 2
         self.center = np.sort(queries[sample(rows, FRAME_SAMPLE)], axis=0)[middle]
-        with np.errstate(over="ignore"):
-            self.gaps = np.abs(points[sample(columns, FRAME_SAMPLE)] - self.center)
+        self.gaps = np.abs(points[sample(columns, FRAME_SAMPLE)] - self.center)
         spreads = np.sort(self.gaps.max(axis=1))
         spread = min(max(spreads[middle] or spreads[-1] or 1.0, SPREAD_LIMITS[0]), SPREAD_LIMITS[1])
         self.scale = 2.0 ** -int(np.log2(spread))  # A power of two rounds nothing.
 
     def scaled(self, lengths: Any) -> Any:
-        with np.errstate(over="ignore", under="ignore"):
-            return np.minimum(lengths * self.scale, BEYOND)
+        return np.minimum(lengths * self.scale, BEYOND)
+
+
+@dataclass
+class Copies:
+    """A row for each of the `indices`: its rough coordinates, then their size, then 1."""
+
+    indices: Indices
+    table: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def __getitem__(self, places: slice | Indices) -> "Copies":
+        if isinstance(places, slice):
+            return Copies(self.indices[places], self.table[places])
+        return Copies(self.indices.take(places), self.table.take(places, axis=0))
+
+    @cached_property
+    def factors(self) -> np.ndarray:
+        """Rows of (-2q, 1, |q|²), to meet rows of (p, |p|², 1)."""
+        factors = -2 * self.table
+        factors[:, -2], factors[:, -1] = 1, self.table[:, -2]
+        return factors
 
 
 class Estimates:
@@ -56,46 +81,58 @@ class Estimates:
     Manhattan and Chebyshev lengths come from their own formulas, on numbers half as long.
     """
 
-    def __init__(self, frame: Frame, rows: Indices, columns: Indices, dtype: type) -> None:
-        self.space, self.frame, self.dtype = (space := frame.space), frame, dtype
-        self.error = rounding_error(space.cost, dtype)
-        self.power = 2 if space.norm == 2 else 1
+    def __init__(self, space: Normed, rows: Indices, columns: Indices, dtype: type) -> None:
+        self.space, self.frame, self.dtype = space, Frame(space, rows, columns), dtype
+        self.power, self._error = 2 if space.norm == 2 else 1, rounding_error(space.cost, dtype)
+        self._thread = local()
         points, queries = space.positions
-        self._queries = self._copy(queries, rows)
-        same = rows is columns and queries is points
-        self._targets = self._queries if same else self._copy(points, columns)
-        self.sizes = self._queries[:, -2].astype(np.float64)
+        self.rows = self._copy(queries, rows)
+        same = queries is points and np.array_equal(rows, columns)
+        self.columns = self.rows if same else self._copy(points, columns)
 
-    def _copy(self, positions: Floats, indices: Indices) -> np.ndarray:
-        """A row for each index: its rough coordinates, then their size, then 1."""
-        table: np.ndarray = np.empty((len(indices), positions.shape[1] + 2), self.dtype, order="F")
+    def _copy(self, positions: Floats, indices: Indices) -> Copies:
+        table: np.ndarray = np.empty((len(indices), positions.shape[1] + 2), self.dtype)
 
         def convert(batch: slice) -> None:
             exact = positions.take(indices[batch], axis=0)
-            with np.errstate(over="ignore", under="ignore"):
-                exact -= self.frame.center
-                exact *= self.frame.scale
-                rough: np.ndarray = exact.astype(self.dtype, copy=False).clip(-EDGE, EDGE)
-                if self.power == 2:
-                    sizes = np.einsum("ij,ij->i", rough, rough)
-                else:
-                    sizes = np.linalg.norm(rough, self.space.norm, axis=1)
+            exact -= self.frame.center
+            exact *= self.frame.scale
+            rough: np.ndarray = exact.astype(self.dtype, copy=False).clip(-EDGE, EDGE)
+            if self.power == 2:
+                sizes = np.einsum("ij,ij->i", rough, rough)
+            else:
+                sizes = np.linalg.norm(rough, self.space.norm, axis=1)
             table[batch, :-2], table[batch, -2], table[batch, -1] = rough, sizes, 1
 
         in_batches(convert, len(indices), max(1, BATCH_VALUES // positions.shape[1]))
-        return table
+        return Copies(indices, table)
 
-    def fill(self, tile: np.ndarray, batch: slice, part: slice) -> None:
-        """Estimate from a batch of the rows to a part of the columns."""
-        queries, targets = self._queries[batch], self._targets[part]
-        if self.power == 1:
-            fill_block(tile, self.space.formula, queries[:, :-2], targets[:, :-2])
-            return
-        factors = -2 * queries  # Then (-2q, 1, |q|²) meets each target's (p, |p|², 1).
-        factors[:, -2], factors[:, -1] = 1, queries[:, -2]
-        with np.errstate(under="ignore"):
-            np.matmul(factors, targets.T, out=tile)
+    def room(self, name: str, height: int, width: int) -> np.ndarray:
+        """A table that this thread reuses, since fresh memory costs as much as the estimates do."""
+        cells = height * width
+        if len(getattr(self._thread, name, ())) < cells:
+            room: np.ndarray = np.empty(cells + CACHE_LINE, self.dtype)
+            setattr(self._thread, name, room[-room.ctypes.data % CACHE_LINE // room.itemsize :])
+        return getattr(self._thread, name)[:cells].reshape(height, width)
 
-    def margin(self, batch: Any, values: Any) -> Floats:
+    def fill(self, tile: np.ndarray, down: Copies, across: Copies) -> None:
+        """Estimate every pair. Either side may be the queries."""
+        if self.power == 2:
+            np.matmul(down.table, across.factors.T, out=tile)
+        else:
+            a, b = (np.asfortranarray(each.table[:, :-2]) for each in (down, across))
+            fill_block(tile, self.space.formula, a, b)
+
+    def row_by_row(self, queries: Copies, points: np.ndarray) -> np.ndarray:
+        """Estimate from each query to its own few rows of a table of copies."""
+        if self.power == 2:
+            return np.matmul(points, queries.factors[..., None])[..., 0]
+        return self.space.formula(points[..., :-2], queries.table[:, None, :-2])
+
+    def of_length(self, lengths: Any) -> Floats:
+        """What the estimates of these lengths would be, without rounding."""
+        return self.frame.scaled(lengths) ** self.power
+
+    def margin(self, queries: Copies, values: Any) -> Floats:
         """How far too high an estimate of these values can be."""
-        return self.error * (self.sizes[batch] + values) + UNDERFLOW
+        return self._error * (queries.table[:, -2].astype(np.float64) + values) + UNDERFLOW

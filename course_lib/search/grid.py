@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.arrays import Indices
 from course_lib.search.estimates import EDGE, FRAME_SAMPLE, Frame
-from course_lib.search.spaces import SLACK, Normed
+from course_lib.search.spaces import SLACK, Normed, without_range_warnings
 
 REACH = 2**19  # Cells on each side of the center. The last ones also hold all that lies beyond.
 AXES = 3
@@ -17,14 +17,14 @@ class Grid:
     Two points within the radius are in the same cell, or in cells that touch.
     """
 
+    @without_range_warnings
     def __init__(self, space: Normed, radius: float) -> None:
         everyone = np.arange(len(space.points))
         frame = Frame(space, everyone, everyone)
         axes = np.sort(frame.gaps, axis=0)[FRAME_SAMPLE * 3 // 4].argsort()[-AXES:]
         side = max(frame.scaled(space.length(radius)) * SLACK, MIN_SIDE)
-        with np.errstate(over="ignore", under="ignore"):
-            offsets = (space.positions[0][:, axes] - frame.center[axes]) * frame.scale
-            steps = offsets.clip(-EDGE, EDGE) / side
+        offsets = (space.positions[0][:, axes] - frame.center[axes]) * frame.scale
+        steps = offsets.clip(-EDGE, EDGE) / side
         strides = (4 * REACH) ** np.arange(len(axes), dtype=np.int64)
         self._cell = np.floor(steps.clip(-REACH, REACH)).astype(np.int64) @ strides
         self._order = self._cell.argsort()

@@ -85,8 +85,7 @@ class KdTree(CandidateSearch):
         return self._scaled(self.space.positions[1], self.rows[batch])
 
     def _scaled(self, positions: Floats, indices: Indices) -> Floats:
-        with np.errstate(over="ignore", under="ignore"):
-            return (positions.take(indices, axis=0) * self.frame.scale).clip(-EDGE, EDGE)
+        return (positions.take(indices, axis=0) * self.frame.scale).clip(-EDGE, EDGE)
 
 
 def _tree(points: Floats, leaf_size: int = LEAF_SIZE) -> Any:

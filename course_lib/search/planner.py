@@ -13,10 +13,10 @@ from course_lib.arrays import Indices
 from course_lib.batches import in_batches, in_parallel, single_threaded_products
 from course_lib.search import balls
 from course_lib.search.brute_force import BruteForce
-from course_lib.search.estimates import rounding_error
+from course_lib.search.estimates import Copies, Estimates, rounding_error
 from course_lib.search.kdtree import KdTree
 from course_lib.search.scan import Scan
-from course_lib.search.spaces import Normed, Space
+from course_lib.search.spaces import Normed, Space, without_range_warnings
 from course_lib.search.symmetric_scan import SymmetricScan
 
 Method = BruteForce | KdTree | Scan
@@ -25,7 +25,7 @@ Method = BruteForce | KdTree | Scan
 MIN_SCAN_WORK, MIN_SCAN_ROWS, MIN_COLUMNS_EACH = 60_000, 4, 6
 MAX_ERROR = 0.012  # The error bound assumes that errors are small.
 MIN_SPLIT_PAIRS, MIN_SPLIT_SIDE = 2_000_000, 200
-MIN_SYMMETRIC_POINTS, MAX_SYMMETRIC_K = 8_000, 12
+MIN_SYMMETRIC_POINTS, MAX_SYMMETRIC_K = 2_500, 40
 MIN_THREAD_PAIRS = 400_000  # Smaller jobs would only queue for Python's global lock.
 SMALL_JOB_PAIRS = 30_000_000  # Such jobs take one thread each. Larger ones take all, in turn.
 
@@ -35,6 +35,7 @@ MIN_TREE_SIDE = 200
 TRIAL_FEATURES, TRIAL_POWER = 6, 4
 # Measured nanoseconds on one core: a scan's for each pair, and a tree's at its best.
 PAIR_NS, PRODUCT_FEATURE_NS, FORMULA_FEATURE_NS = 0.45, 0.025, 0.4
+SYMMETRIC_NEIGHBOR_NS = 1_500  # A scan must take this long for each of k, to gain by symmetry.
 TREE_NS, TREE_POINT_NS, TREE_FEATURE_NS, TREE_NEIGHBOR_NS = 2e6, 400, 400, 200
 
 
@@ -55,50 +56,66 @@ class Plan:
     splits: bool = True
 
     def run(self, rows: Indices, columns: Indices) -> None:
-        if isinstance(space := self.space, Normed):
-            if tree := self._tree(space, rows, columns):
-                rows = np.sort(self._put_to(tree.arranged()))
-            # In float64, only a product is quicker than brute force.
-            for dtype in (np.float32, np.float64) if space.norm == 2 else (np.float32,):
-                if self._scan_pays(rows, columns, dtype):
-                    with single_threaded_products():
-                        rows = self._split_and_scan(space, rows, columns, dtype)
+        if isinstance(self.space, Normed):
+            rows = self._by_estimates(self.space, rows, columns)
         if len(rows):
-            self._put_to(BruteForce(space, rows, columns, self.cluster))
+            self._put_to(BruteForce(self.space, rows, columns, self.cluster))
+
+    @without_range_warnings
+    def _by_estimates(self, space: Normed, rows: Indices, columns: Indices) -> Indices:
+        if tree := self._tree(space, rows, columns):
+            rows = np.sort(self._put_to(tree.arranged()))
+        # In float64, only a product is quicker than brute force.
+        for dtype in (np.float32, np.float64) if space.norm == 2 else (np.float32,):
+            if self._scan_pays(rows, columns, dtype):
+                with single_threaded_products():
+                    rows = self._split_and_scan(Estimates(space, rows, columns, dtype))
+        return rows
 
     def _put_to(self, method: Method) -> Indices:
         ask, size = partial(self.ask, method), method.batch_size
         return np.concatenate(in_batches(ask, len(method.rows), size, threads=self.space.threads))
 
-    def _split_and_scan(
-        self, space: Normed, rows: Indices, columns: Indices, dtype: type
-    ) -> Indices:
+    def _split_and_scan(self, estimates: Estimates) -> Indices:
+        space, rows, columns = estimates.space, estimates.rows, estimates.columns
         large = len(rows) * len(columns) >= MIN_SPLIT_PAIRS and space.cost > TREE_ALWAYS
         if not (self.splits and large) or min(len(rows), len(columns)) < MIN_SPLIT_SIDE:
-            return self._scan(space, rows, columns, dtype)
+            return self._scan(estimates, rows, columns)
 
         def solve(job: balls.Job) -> Indices:
-            return self._scan(space, job.rows, job.columns(columns), dtype)
+            if not job.is_blurred:
+                return self._scan(estimates, rows[job.rows], columns[job.columns])
+            near = rows.indices[job.rows], columns.indices[job.columns]
+            centered = Estimates(space, *near, estimates.dtype)
+            return self._scan(centered, centered.rows, centered.columns)
 
-        jobs, left_over = balls.split(space, rows, columns, self.k, self.radius)
-        small = [job for job in jobs if len(job.rows) * job.width <= SMALL_JOB_PAIRS]
-        threads = sum(len(job.rows) * job.width for job in small) > MIN_THREAD_PAIRS * len(small)
-        doubtful = in_parallel(solve, small, [len(job.rows) for job in small], threads)
-        doubtful += [solve(job) for job in jobs if len(job.rows) * job.width > SMALL_JOB_PAIRS]
-        doubtful.append(self._scan(space, left_over, columns, dtype))
+        jobs, left_over = balls.split(estimates, self.k, self.radius)
+        small = [job for job in jobs if job.pairs <= SMALL_JOB_PAIRS]
+        threads = sum(job.pairs for job in small) > MIN_THREAD_PAIRS * len(small)
+        doubtful = in_parallel(solve, small, threads)
+        doubtful += [solve(job) for job in jobs if job.pairs > SMALL_JOB_PAIRS]
+        doubtful.append(self._scan(estimates, left_over, columns))
         return np.sort(np.concatenate(doubtful))
 
-    def _scan(self, space: Normed, rows: Indices, columns: Indices, dtype: type) -> Indices:
-        if not len(rows) or not len(columns):
-            return rows[:0]
-        if not self._scan_pays(rows, columns, dtype):
+    def _scan(self, estimates: Estimates, queries: Copies, points: Copies) -> Indices:
+        space, rows, columns = estimates.space, queries.indices, points.indices
+        if not len(rows):
+            return rows
+        if not self._scan_pays(rows, columns, estimates.dtype):
             return self._put_to(BruteForce(space, rows, columns, self.cluster))
-        if space.queries is space.points and np.array_equal(rows, columns):
-            columns = rows  # So that the points are prepared only once.
-            plain = self.radius is None and self.cluster is None and dtype is np.float32
-            if plain and len(rows) >= MIN_SYMMETRIC_POINTS and self.k <= MAX_SYMMETRIC_K:
-                return np.sort(self._put_to(SymmetricScan(space, rows, self.k)))
-        return self._put_to(Scan(space, rows, columns, self.k, dtype, self.cluster))
+        if self._symmetry_pays(space, rows, columns):
+            return np.sort(self._put_to(SymmetricScan(estimates, points, self.k)))
+        return self._put_to(Scan(estimates, queries, points, self.k, self.cluster))
+
+    def _symmetry_pays(self, space: Normed, rows: Indices, columns: Indices) -> bool:
+        return (
+            len(rows) >= MIN_SYMMETRIC_POINTS
+            and self.k <= min(MAX_SYMMETRIC_K, _scan_ns(space, columns) / SYMMETRIC_NEIGHBOR_NS)
+            and self.radius is None
+            and self.cluster is None
+            and space.queries is space.points
+            and np.array_equal(rows, columns)
+        )
 
     def _scan_pays(self, rows: Indices, columns: Indices, dtype: type) -> bool:
         return (
@@ -112,8 +129,7 @@ class Plan:
         features, small = space.cost, min(len(rows), len(columns)) < MIN_TREE_SIDE
         if features >= TREE_NEVER or small or self.cluster is not None:
             return None
-        feature_ns = PRODUCT_FEATURE_NS if space.norm == 2 else FORMULA_FEATURE_NS
-        scan_ns = len(columns) * (PAIR_NS + features * feature_ns)  # For each query.
+        scan_ns = _scan_ns(space, columns)
         query_ns = features * TREE_FEATURE_NS + self.k * TREE_NEIGHBOR_NS
         building_ns = TREE_NS + len(columns) * TREE_POINT_NS
         if len(rows) * (scan_ns - query_ns) < building_ns:
@@ -124,3 +140,9 @@ class Plan:
             return None
         tree = KdTree(space, rows, columns, self.k)
         return tree if tree.is_quicker_than(scan_ns / 1e9, self.k) else None
+
+
+def _scan_ns(space: Normed, columns: Indices) -> float:
+    """About how long a scan takes for each query."""
+    feature_ns = PRODUCT_FEATURE_NS if space.norm == 2 else FORMULA_FEATURE_NS
+    return len(columns) * (PAIR_NS + space.cost * feature_ns)

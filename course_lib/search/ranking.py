@@ -10,7 +10,6 @@ from course_lib.arrays import Floats, Indices
 _LAST = np.iinfo(np.int64).max
 NARROW, FEW_CELLS = 16, 1000  # numpy's stable sort is quickest for such a block.
 MANY_CELLS = 200_000
-FEW_VALUES = 8  # Picking this many minima beats a partition.
 FEW_PICKS = 24  # Picking this many minima, and one for each NARROW columns, beats a sort.
 
 
@@ -22,15 +21,8 @@ def smallest(block: Floats, k: int) -> tuple[Floats, Indices]:
     else:
         bits = block.view(np.int64) & _LAST  # Without the sign, -0.0 equals 0.0.
         few = k <= min(FEW_PICKS, width // NARROW)
-        order = pick_minima(bits, k, _LAST)[1] if few else _sorted(bits)[:, :k]
+        order = _picked(bits, k) if few else _sorted(bits)[:, :k]
     return along_rows(block, order), order
-
-
-def lowest_values(table: np.ndarray, k: int) -> np.ndarray:
-    """The k lowest values in each row, with the highest of them last. It spoils the table."""
-    if k > FEW_VALUES:
-        return np.partition(table, k - 1, axis=1)[:, :k]
-    return pick_minima(table, k, np.inf)[0]
 
 
 def along_rows(table: np.ndarray, positions: Indices) -> np.ndarray:
@@ -52,14 +44,13 @@ def true_cells(mask: np.ndarray) -> tuple[Indices, Indices]:
     return rows, places - rows * mask.shape[1]
 
 
-def pick_minima(table: np.ndarray, k: int, spent: float) -> tuple[np.ndarray, Indices]:
-    """Each row's k smallest values and their positions, which are overwritten with `spent`."""
-    rows, order = np.arange(len(table)), np.empty((len(table), k), dtype=np.intp)
-    values = np.empty(order.shape, dtype=table.dtype)
+def _picked(bits: np.ndarray, k: int) -> Indices:
+    """Take the smallest of each row k times over. That spoils the table."""
+    rows, order = np.arange(len(bits)), np.empty((len(bits), k), dtype=np.intp)
     for place in range(k):
-        order[:, place] = least = table.argmin(axis=1)
-        values[:, place], table[rows, least] = table[rows, least], spent
-    return values, order
+        order[:, place] = bits.argmin(axis=1)
+        bits[rows, order[:, place]] = _LAST
+    return order
 
 
 def _sorted(bits: np.ndarray) -> Indices:

@@ -2,142 +2,114 @@
 
 from collections.abc import Iterator
 from math import isqrt
-from threading import local
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from course_lib.arrays import Floats, Indices
+from course_lib.batches import ceil_divide, even_size, slices
 from course_lib.search.brute_force import Nearest
 from course_lib.search.candidates import CandidateSearch
-from course_lib.search.estimates import Estimates, Frame
-from course_lib.search.ranking import lowest_values, pick_minima, true_cells
-from course_lib.search.spaces import Normed, ceil_divide, small_buffers
+from course_lib.search.estimates import Copies, Estimates
+from course_lib.search.ranking import true_cells
+from course_lib.search.shortlist import MAX_TIES, Shortlist
+from course_lib.search.spaces import small_buffers
 
-TILE_CELLS, TILE_WIDTH = 1_400_000, 8_192
-MIN_BATCH, MAX_BATCH = 8, 4096
+TILE_CELLS, MIN_WIDTH = 1_000_000, 2_048
+MIN_BATCH, MAX_BATCH = 8, 4_096
 TILE_FEATURES = {1: 16, 2: 256}  # By power: past this many features, a batch gets fewer rows.
-MAX_GROUP = 32  # The columns that share one minimum.
-OPENING_COST = 3  # Looking inside a group costs this many times more, per column, than skipping it.
-CELLS_PER_NEIGHBOR = 8  # What a candidate weighs in a batch, beside a cell of its tile.
-MAX_TIES = 256  # A row with more near ties than this is left for more precise estimates.
-MAX_CLOSE_SHARE = 1 / 16  # The same for the share of a tile that may be within a radius.
-MAX_PICKING = 12_000  # Up to this k times the columns, picking minima one by one is quicker.
-HEADROOM = 1.25  # Margins above the kth estimate, so that the kth distance can be proven.
-
-
-class Candidates(NamedTuple):
-    """Pairs, as places in a batch of the rows and in the columns, with their estimates."""
-
-    rows: Indices
-    columns: Indices
-    estimates: np.ndarray
-
-    @classmethod
-    def joined(cls, parts: list["Candidates"]) -> "Candidates":
-        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def pick(self, places: Any) -> "Candidates":
-        return Candidates(self.rows[places], self.columns[places], self.estimates[places])
-
-    def below(self, limits: np.ndarray) -> "Candidates":
-        return self.pick(np.flatnonzero(self.estimates < limits[self.rows]))
+OPENING_COST = 24  # A second look at one point takes as long as passing over this many groups.
+OPENED_VALUES = 1_000_000  # The coordinates that get their second look at once.
+BUNDLES_EACH = 8  # For each of k. With this many, few of the k nearest share a bundle.
+TIE_STRIDE = 23  # One group in this many is enough to show that a query has too many ties.
+MAX_CLOSE_SHARE = 1 / 16  # A row with more of a tile in reach is left for more precise estimates.
 
 
 class Scan(CandidateSearch):
-    """With `cluster`, a row's own cluster is hidden from it."""
+    """From some queries to some points. With `cluster`, a query's own cluster is hidden."""
 
     def __init__(
         self,
-        space: Normed,
-        rows: Indices,
-        columns: Indices,
+        estimates: Estimates,
+        queries: Copies,
+        points: Copies,
         k: int = 1,
-        dtype: type = np.float32,
         cluster: Indices | None = None,
-        frame: Frame | None = None,
     ) -> None:
-        super().__init__(space, rows, columns)
-        self.estimates = Estimates(frame or Frame(space, rows, columns), rows, columns, dtype)
-        self.cluster = cluster
-        tiles = ceil_divide(len(columns), max(TILE_WIDTH, CELLS_PER_NEIGHBOR * k))
-        self.group = max(1, min(MAX_GROUP, isqrt(len(columns) // (OPENING_COST * k * tiles))))
-        self.width = ceil_divide(len(columns), tiles * self.group) * self.group
-        slowness = max(1, space.cost // TILE_FEATURES[self.estimates.power])
-        height = TILE_CELLS // (self.width + CELLS_PER_NEIGHBOR * k) // slowness
-        self.batch_size = max(MIN_BATCH, min(height, MAX_BATCH))
-        self._thread = local()
+        super().__init__(estimates.space, queries.indices, points.indices)
+        self.estimates, self.cluster = estimates, cluster
+        self.queries, self.points = queries, points
+        tiles = ceil_divide(len(points), max(MIN_WIDTH, isqrt(OPENING_COST * k * len(points))))
+        self.width = ceil_divide(len(points), tiles)
+        slowness = max(1, self.space.cost // TILE_FEATURES[estimates.power])
+        height = TILE_CELLS // self.width // slowness
+        self.batch_size = even_size(len(queries), max(MIN_BATCH, min(height, MAX_BATCH)))
 
     def upper_bound(self, batch: Any, lengths: Any) -> Floats:
-        with np.errstate(under="ignore"):
-            values = self.estimates.frame.scaled(lengths) ** self.estimates.power
-        return values + self.estimates.margin(batch, values)
+        values = self.estimates.of_length(lengths)
+        return values + self.estimates.margin(self.queries[batch], values)
 
     def nearest(self, batch: slice, k: int) -> Nearest:
-        if self.cluster is None and k < len(self.columns) <= min(self.width, MAX_PICKING // k):
-            _, tile = next(self.tiles(batch))
-            _, picked = pick_minima(tile, k + 1, np.inf)  # One to spare, for a near tie.
-            nearest = self.best_of(batch, k, self.columns[picked], tile.min(axis=1))
-            if nearest.proven.all():
-                return nearest
-        found, limits = self.candidates(batch, k)
-        counts = np.bincount(found.rows, minlength=len(limits))
-        table = np.full((len(limits), max(k, int(counts.max()))), self.padding)
-        by_row = found.columns[found.rows.argsort(kind="stable")]
-        table[np.arange(table.shape[1]) < counts[:, None]] = self.columns[by_row]
-        return self.best_of(batch, k, table, limits)
+        shortlist = self.shortlist(batch, k)
+        return self.best_of(batch, k, shortlist.candidates(self.padding), shortlist.limits)
 
-    def candidates(self, batch: slice, k: int) -> tuple[Candidates, np.ndarray]:
-        """Each row's estimates below a limit just above its kth lowest, and those limits.
+    def shortlist(self, batch: slice, k: int) -> Shortlist:
+        """Keep only the minimum of each group: the points with the same place in their tiles.
 
-        Only groups whose minimum is below the limit need a second look. A row with too many ties
-        gets the limit -inf.
+        A query's k lowest estimates are at most the kth lowest of these minima, or of the minima
+        of larger bundles. So only the few groups below that limit need a second look.
         """
-        crowded, found = np.zeros(batch.stop - batch.start, dtype=bool), []
-        for start, groups, minima, limits in self.grouped_tiles(batch, k):
-            rows, opened = true_cells(minima < limits[:, None])
-            members = groups[rows, :, opened]
-            hits, depths = true_cells(members < limits[rows, None])
-            crowded |= np.bincount(rows[hits], minlength=len(crowded)) > MAX_TIES + 2 * k
-            if crowded.any():
-                roomy = ~crowded[rows[hits]]
-                hits, depths = hits[roomy], depths[roomy]
-            columns = start + depths * groups.shape[2] + opened[hits]
-            found.append(Candidates(rows[hits], columns, members[hits, depths]))
-        limits[crowded] = -np.inf
-        return Candidates.joined(found).below(limits), limits
+        shortlist = Shortlist(self.estimates, queries := self.queries[batch], k)
+        first, *others = slices(len(self.points), self.width)
+        minima = self._tile(self.points[first], queries, room="minima")  # A column for each query.
+        for part in others:
+            tile = self._tile(self.points[part], queries)
+            np.minimum(minima[: len(tile)], tile, out=minima[: len(tile)])
 
-    def grouped_tiles(
-        self, batch: slice, k: int
-    ) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
-        """Yield each tile's first column, its rows cut into groups, their minima, and limits.
+        size = max(1, self.width // (BUNDLES_EACH * k))
+        bundles = minima[: self.width // size * size].reshape(size, -1).min(axis=0)
+        shortlist.lower_limits(bundles.reshape(-1, len(queries)).T)
+        close = minima < shortlist.limits
+        if (crowded := TIE_STRIDE * close[::TIE_STRIDE].sum(axis=0) > shortlist.most_each).any():
+            shortlist.limits[crowded] = -np.inf
+            close &= ~crowded
+        groups, places = true_cells(close)
 
-        A row's k lowest estimates are at most the kth lowest of its groups' minima, which gives a
-        limit without sorting the row. The limits only fall from tile to tile.
-        """
-        lowest: np.ndarray = np.empty((batch.stop - batch.start, 0), dtype=self.estimates.dtype)
-        for start, tile in self.tiles(batch):
-            groups = tile.reshape(len(tile), self.group, -1)
-            minima = groups.min(axis=1)
-            lowest = lowest_values(np.hstack([lowest, minima]), k)
-            yield start, groups, minima, self.limits_above(batch, lowest[:, -1])
+        if not others:  # Each group is one point.
+            shortlist.add(places, self.columns[groups], minima.take(groups * len(queries) + places))
+            return shortlist
+        starts = np.arange(0, len(self.points), self.width)
+        for part in slices(len(groups), ceil_divide(OPENED_VALUES, len(starts) * self.space.cost)):
+            self._look_again(shortlist, places[part], groups[part, None] + starts)
+        return shortlist
 
-    def limits_above(self, batch: slice, kth: np.ndarray) -> np.ndarray:
-        kth = np.maximum(kth, 0)
-        return (kth + HEADROOM * self.estimates.margin(batch, kth)).astype(kth.dtype)
+    def _look_again(self, shortlist: Shortlist, places: Indices, members: Indices) -> None:
+        """Estimate from the query at each of the places to its row of members."""
+        queries = shortlist.queries[places]
+        values = self.estimates.row_by_row(queries, self.points.table.take(members, 0, mode="clip"))
+        values[members[:, -1] >= len(self.points), -1] = np.inf  # The last tile may be short.
+        hits = np.flatnonzero(values < shortlist.limits[places, None])
+        rows, points = hits // members.shape[1], self.columns[members.take(hits)]
+        if self.cluster is not None:
+            outside = self.cluster[points] != self.cluster[queries.indices[rows]]
+            hits, rows, points = hits[outside], rows[outside], points[outside]
+        shortlist.add(places[rows], points, values.take(hits))
+
+    def likeliest(self, batch: slice) -> tuple[Indices, Floats]:
+        """The place of each row's lowest estimate among the columns, and that estimate."""
+        rows = np.arange(batch.stop - batch.start)
+        best, lowest = np.zeros_like(rows), np.full(len(rows), np.inf)
+        for start, tile in self._tiles(batch):
+            places = tile.argmin(axis=1)
+            values = tile[rows, places]
+            best = np.where(values < lowest, start + places, best)
+            lowest = np.minimum(lowest, values)
+        return best, lowest
 
     def closest(self, batch: slice, radius: float) -> tuple[Indices, Indices]:
-        rows = self.rows[batch]
-        lowest, best = np.full(len(rows), np.inf), np.zeros_like(rows)
-        for start, tile in self.tiles(batch):
-            places = tile.argmin(axis=1)
-            values = tile[np.arange(len(rows)), places]
-            best, lowest = (
-                np.where(values < lowest, start + places, best),
-                np.minimum(lowest, values),
-            )
+        best, lowest = self.likeliest(batch)
         close = lowest <= self.upper_bound(batch, self.space.length(radius))
-        return rows[close], self.columns[best[close]]
+        return self.rows[batch][close], self.columns[best[close]]
 
     def close_pairs(self, batch: slice, radius: float) -> tuple[Indices, Indices] | None:
         """The columns must ascend."""
@@ -155,43 +127,30 @@ class Scan(CandidateSearch):
         self, batch: slice, lengths: Any, first: int = 0
     ) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each tile's first column, and which of its cells may be within the lengths."""
-        with np.errstate(over="ignore"):
-            limits: np.ndarray = np.nextafter(
-                self.upper_bound(batch, lengths).astype(self.estimates.dtype), np.inf
-            )
-        for start, tile in self.tiles(batch, first):
-            yield start, below(tile, limits)
+        bounds: np.ndarray = self.upper_bound(batch, lengths).astype(self.estimates.dtype)
+        limits = np.nextafter(bounds, np.inf)[:, None]
+        for start, tile in self._tiles(batch, first):
+            with small_buffers():
+                close = tile < limits
+            yield start, close
 
-    def tiles(self, batch: slice, first: int = 0) -> Iterator[tuple[int, np.ndarray]]:
-        """Yield each tile's first column, and its estimates, filled out to whole groups with inf.
-
-        Each thread reuses its tile, since fresh memory costs as much as the estimates do.
-        """
-        height = batch.stop - batch.start
-        if len(getattr(self._thread, "room", ())) < height * self.width:
-            self._thread.room = np.empty(height * self.width, dtype=self.estimates.dtype)
+    def _tiles(self, batch: slice, first: int = 0) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield each tile's first column, and its estimates, with a row for each query."""
         for start in range(first, len(self.columns), self.width):
-            part = slice(start, start + self.width)
-            used = len(self.columns[part])
-            width = ceil_divide(used, self.group) * self.group
-            tile = self._thread.room[: height * width].reshape(height, width)
-            self.estimates.fill(tile[:, :used], batch, part)
-            tile[:, used:] = np.inf
-            if self.cluster is not None:
-                _hide_own(tile, self.cluster[self.rows[batch]], self.cluster[self.columns[part]])
-            yield start, tile
+            yield start, self._tile(self.queries[batch], self.points[start : start + self.width])
 
-
-def below(tile: np.ndarray, limits: np.ndarray) -> np.ndarray:
-    """Which cells are below their row's limit."""
-    with small_buffers():
-        return tile < limits[:, None]
+    def _tile(self, down: Copies, across: Copies, room: str = "tile") -> np.ndarray:
+        tile = self.estimates.room(room, len(down), len(across))
+        self.estimates.fill(tile, down, across)
+        if self.cluster is not None:
+            _hide_own(tile, self.cluster[down.indices], self.cluster[across.indices])
+        return tile
 
 
 def _hide_own(tile: np.ndarray, of_rows: Indices, of_columns: Indices) -> None:
     """Both sides are sorted by cluster, so each cluster's own pairs form a rectangle."""
-    names, tops = np.unique(of_rows, return_index=True)
-    bottoms = of_rows.searchsorted(names, side="right")
-    lefts, rights = (of_columns.searchsorted(names, side=side) for side in ("left", "right"))
-    for top, bottom, left, right in zip(tops, bottoms, lefts, rights, strict=True):
-        tile[top:bottom, left:right] = np.inf
+    names, lefts = np.unique(of_columns, return_index=True)
+    rights = of_columns.searchsorted(names, side="right")
+    tops, bottoms = (of_rows.searchsorted(names, side=side) for side in ("left", "right"))
+    for i in np.flatnonzero(tops < bottoms).tolist():
+        tile[tops[i] : bottoms[i], lefts[i] : rights[i]] = np.inf

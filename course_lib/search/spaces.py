@@ -5,14 +5,19 @@ Throughout the search, `rows` are queries and `columns` are points, as in a matr
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from itertools import product
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from course_lib.arrays import Floats, Formula, Indices
+from course_lib.batches import ceil_divide, slices
 from course_lib.inputs.distances import as_returned_distance
 from course_lib.rounding import in_loop_order, unit_vectors
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
 
 PIECE_BYTES = 400_000  # The differences of one piece of work stay in the processor's cache.
 MIN_PIECE_PAIRS, MIN_PIECE_ROWS = 64, 4
@@ -29,6 +34,17 @@ NORMS: dict[str, tuple[float, Callable[[Any], Any]]] = {
     "manhattan_distance": (1, np.asarray),
     "chebyshev_distance": (np.inf, np.asarray),
 }
+
+
+def without_range_warnings(function: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Numbers may overflow or underflow here. The bounds allow for both."""
+
+    @wraps(function)
+    def quiet(*arguments: Given.args, **options: Given.kwargs) -> Result:
+        with np.errstate(over="ignore", under="ignore"):
+            return function(*arguments, **options)
+
+    return quiet
 
 
 class Space:
@@ -77,14 +93,12 @@ class Coordinates(Space):
         super().__init__(table, table if queries is points else np.ascontiguousarray(queries))
         self.formula, self.cost = formula, points.shape[1]
 
+    @without_range_warnings
     def pairs(self, rows: Indices, columns: Indices) -> Floats:
         distances = np.empty(len(rows))
-        step = max(MIN_PIECE_PAIRS, PIECE_BYTES // (2 * self.points[0].nbytes))
-        with np.errstate(over="ignore", under="ignore"):
-            for start in range(0, len(rows), step):
-                part = slice(start, start + step)
-                a, b = by_feature(self.queries, rows[part]), by_feature(self.points, columns[part])
-                distances[part] = in_loop_order(self.formula, a, b)
+        for part in slices(len(rows), max(MIN_PIECE_PAIRS, PIECE_BYTES // self.points[0].nbytes)):
+            a, b = by_feature(self.queries, rows[part]), by_feature(self.points, columns[part])
+            distances[part] = in_loop_order(self.formula, a, b)
         return distances
 
     def measurer(self, columns: Indices) -> Callable[..., Floats]:
@@ -110,14 +124,12 @@ class Normed(Coordinates):
         """The points and the queries that lengths are between."""
         if self.formula.__name__ != "cosine_distance":
             return self.points, self.queries
-        with np.errstate(under="ignore"):
-            points = unit_vectors(self.points)
-            return points, points if self.queries is self.points else unit_vectors(self.queries)
+        points = unit_vectors(self.points)
+        return points, points if self.queries is self.points else unit_vectors(self.queries)
 
     def length(self, distances: Any) -> Any:
         """The longest that a pair with this reported distance can be, to rounding."""
-        with np.errstate(over="ignore", under="ignore"):
-            return self._to_length(distances + UNDERFLOW)
+        return self._to_length(distances + UNDERFLOW)
 
 
 def by_feature(table: np.ndarray, rows: Indices) -> np.ndarray:
@@ -125,21 +137,15 @@ def by_feature(table: np.ndarray, rows: Indices) -> np.ndarray:
     return np.asfortranarray(table.take(rows, axis=0))
 
 
+@without_range_warnings
 def fill_block(block: np.ndarray, formula: Formula, a: np.ndarray, b: np.ndarray) -> None:
     """Measure from each row of `a` to each row of `b`, a piece at a time."""
     pairs = max(MIN_PIECE_PAIRS, 2 * PIECE_BYTES // (a.shape[1] * a.itemsize))
     widest = max(MIN_PIECE_PAIRS, pairs // min(len(a), MIN_PIECE_ROWS))
-    across = ceil_divide(len(b), ceil_divide(len(b), widest))
-    down = max(1, pairs // across)
-    buffers = (
-        small_buffers() if a.dtype.kind == "f" else nullcontext()
-    )  # Counting needs them large.
-    with np.errstate(over="ignore", under="ignore"), buffers:
-        for left in range(0, len(b), across):
-            for top in range(0, len(a), down):
-                block[top : top + down, left : left + across] = in_loop_order(
-                    formula, a[top : top + down, None], b[None, left : left + across]
-                )
+    width = ceil_divide(len(b), ceil_divide(len(b), widest))
+    with small_buffers() if a.dtype.kind == "f" else nullcontext():  # Counting needs them large.
+        for across, down in product(slices(len(b), width), slices(len(a), max(1, pairs // width))):
+            block[down, across] = in_loop_order(formula, a[down, None], b[None, across])
 
 
 @contextmanager
@@ -150,7 +156,3 @@ def small_buffers() -> Iterator[None]:
         yield
     finally:
         np.setbufsize(usual)
-
-
-def ceil_divide(total: int, size: int) -> int:
-    return -(-total // size)

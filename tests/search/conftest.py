@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 from course_lib import linkage
-from course_lib.search import balls, brute_force, planner, questions, scan, spaces
+from course_lib.search import (
+    balls,
+    brute_force,
+    planner,
+    questions,
+    scan,
+    shortlist,
+    spaces,
+    symmetric_scan,
+)
 from course_lib.search.kdtree import KdTree
 
 PATHS = [
@@ -35,9 +44,15 @@ def path(request, monkeypatch):
         (balls, "JOB_COST", 0),
         (balls, "COLUMN_COST", 0),
         (balls, "MAX_COST_SHARE", 2),
-        (scan, "TILE_WIDTH", 5_000 if name == "scan in one tile" else 64),
+        (planner, "SYMMETRIC_NEIGHBOR_NS", 1),
+        (symmetric_scan, "BLOCK", 40),
+        (scan, "MIN_WIDTH", 5_000 if name == "scan in one tile" else 40),
+        (scan, "OPENING_COST", 2),
+        (scan, "OPENED_VALUES", 5_000),
         (scan, "TILE_CELLS", 5_000),
+        (scan, "TIE_STRIDE", 2),
         (scan, "MAX_TIES", 8),
+        (shortlist, "MAX_TIES", 8),
         (brute_force, "BATCH_PAIRS", 8_000),
         (spaces, "PIECE_BYTES", 20_000),
     ]:

@@ -139,7 +139,7 @@ def test_a_large_search_estimates_only_a_share_of_the_pairs(kind, share, rng, mo
         usual(self, tile, *place)
 
     monkeypatch.setattr(Estimates, "fill", spy)
-    points = kind(rng, 8_000, 20)
+    points = kind(rng, 8_000, 40)
     found = nearest(points)
     assert 0 < sum(estimated) < share * len(points) ** 2
     assert_array_equal(
