@@ -39,3 +39,11 @@ def test_a_search_leaves_numpys_threads_as_they_were():
     before = threadpool_info()
     nearest(gaussian(np.random.default_rng(0), 3000, 20))
     assert threadpool_info() == before
+
+
+@pytest.mark.parametrize("most", [8, 100, 1_200])
+def test_even_batches_cover_everything_and_are_never_much_too_large(most):
+    for count in range(1, 3_000, 37):
+        parts = batches.slices(count, size := batches.even_size(count, most))
+        assert [i for part in parts for i in range(part.start, part.stop)] == list(range(count))
+        assert size < most + batches.VECTOR

@@ -46,7 +46,8 @@ class Job(NamedTuple):
 def split(estimates: Estimates, k: int, radius: float | None) -> tuple[list[Job], Copies]:
     """Split a search for the k nearest, or within a radius. Return jobs, and the rows left over."""
     space, rows, columns = estimates.space, estimates.rows, estimates.columns
-    count = min(isqrt(isqrt(len(rows) * len(columns))), len(rows) // MIN_BALL_SIZE, MAX_BALLS)
+    side = isqrt(len(rows) * len(columns))  # That of a square search of the same size.
+    count = min(isqrt(side), len(rows) // MIN_BALL_SIZE, MAX_BALLS)
     centers = rows[sample(np.arange(len(rows)), max(1, count))]
     # A ball that reaches half of the points saves nothing.
     probed = space.measurer(sample(columns.indices, PROBES))(centers.indices)
@@ -69,23 +70,20 @@ def split(estimates: Estimates, k: int, radius: float | None) -> tuple[list[Job]
     fits = reaches < too_far[ball]
     radii = np.zeros(len(centers))
     np.maximum.at(radii, ball[fits], reaches[fits])
-
-    balls_with = defaultdict(list)  # The balls of one group need the same columns, and share a job.
-    for number, bits in enumerate(_columns_within(Scan(estimates, centers, columns), radii)):
-        balls_with[bits.tobytes()].append(number)
-    jobs, sizes = [], np.bincount(ball[fits], minlength=len(centers))
     tight = radii < TIGHT * too_far
     blurred = estimates.margin(centers, 0) > MAX_BLUR * estimates.of_length(radii)
+
+    jobs, sizes = [], np.bincount(ball[fits], minlength=len(centers))
     left_over = np.ones(len(rows), dtype=bool)
-    for key, numbers in balls_with.items():
-        size, width = int(sizes[numbers].sum()), int.from_bytes(key).bit_count()
+    for bits, numbers in _by_columns(Scan(estimates, centers, columns), radii).items():
+        size, width = int(sizes[numbers].sum()), int.from_bytes(bits).bit_count()
         saved = MAX_COST_SHARE * len(columns) + EXACT_COST * width * tight[numbers].all()
         if JOB_COST + width * (size + COLUMN_COST) < size * saved:
             chosen = np.zeros(len(centers), dtype=bool)
             chosen[numbers] = True
             members = np.flatnonzero(chosen[ball] & fits)
             left_over[members] = False
-            jobs.append(Job(members, key, size * width, any(blurred[numbers])))
+            jobs.append(Job(members, bits, size * width, any(blurred[numbers])))
     if np.mean(~left_over) < MIN_FITTING_SHARE:
         return [], rows
     return jobs, rows[np.flatnonzero(left_over)]
@@ -107,11 +105,14 @@ def _depths(estimates: Estimates, centers: Copies, k: int) -> Floats:
     return estimates.space.length(np.max(distances, axis=0))
 
 
-def _columns_within(scan: Scan, radii: Floats) -> np.ndarray:
-    """For each center, a row of bits that covers every column within its radius."""
+def _by_columns(scan: Scan, radii: Floats) -> dict[bytes, list[int]]:
+    """Return {a bit for each column in reach: balls}. Those of one group share their columns."""
 
     def cover(batch: slice) -> np.ndarray:
         close = np.hstack([mask for _, mask in scan.maybe_within(batch, radii[batch])])
         return np.packbits(close, axis=1)
 
-    return np.concatenate(in_batches(cover, len(scan.rows), scan.batch_size))
+    balls = defaultdict(list)
+    for number, bits in enumerate(np.vstack(in_batches(cover, len(scan.rows), scan.batch_size))):
+        balls[bits.tobytes()].append(number)
+    return balls

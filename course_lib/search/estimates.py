@@ -123,7 +123,7 @@ class Estimates:
             a, b = (np.asfortranarray(each.table[:, :-2]) for each in (down, across))
             fill_block(tile, self.space.formula, a, b)
 
-    def row_by_row(self, queries: Copies, points: np.ndarray) -> np.ndarray:
+    def to_each(self, queries: Copies, points: np.ndarray) -> np.ndarray:
         """Estimate from each query to its own few rows of a table of copies."""
         if self.power == 2:
             return np.matmul(points, queries.factors[..., None])[..., 0]

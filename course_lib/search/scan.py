@@ -86,7 +86,7 @@ class Scan(CandidateSearch):
     def _look_again(self, shortlist: Shortlist, places: Indices, members: Indices) -> None:
         """Estimate from the query at each of the places to its row of members."""
         queries = shortlist.queries[places]
-        values = self.estimates.row_by_row(queries, self.points.table.take(members, 0, mode="clip"))
+        values = self.estimates.to_each(queries, self.points.table.take(members, 0, mode="clip"))
         values[members[:, -1] >= len(self.points), -1] = np.inf  # The last tile may be short.
         hits = np.flatnonzero(values < shortlist.limits[places, None])
         rows, points = hits // members.shape[1], self.columns[members.take(hits)]

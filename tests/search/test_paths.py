@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from course_lib import hypersphere_clusters, nearest, pairwise_distances, single_linkage
 from course_lib.hyperspheres import rings
-from course_lib.search import Circles
+from course_lib.search import Circles, symmetric_scan
 from course_lib.search.brute_force import BruteForce
 from course_lib.search.estimates import Estimates
 from tests.search.samples import (
@@ -19,10 +19,13 @@ from tests.search.samples import (
     KINDS,
     brute_force,
     clustered,
+    every_scale,
     gaussian,
     lattice,
+    overflowing,
     renumbered,
     specks,
+    tiny,
 )
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -122,6 +125,29 @@ def test_queries_far_from_every_point(path, rng):
     points = gaussian(rng, 150, 4)
     queries = gaussian(rng, 60, 4) * np.logspace(0, 300, 60)[:, None]
     assert_array_equal(nearest(points, queries), brute_force(points, queries, 5))
+
+
+@pytest.mark.parametrize("kind", [gaussian, clustered, lattice])
+def test_points_in_sorted_order(path, kind, rng):
+    points = np.sort(kind(rng, 190, 8), axis=0)
+    for known, queries in [(points, None), (points, points[::-3])]:
+        assert_array_equal(nearest(known, queries, 4), brute_force(known, queries, 4))
+
+
+@pytest.mark.parametrize("size", [121, 122, 161, 169])
+def test_a_last_block_or_tile_with_fewer_points_than_k(path, size, rng, monkeypatch):
+    monkeypatch.setattr(symmetric_scan, "even_size", lambda count, most: most)
+    points = gaussian(rng, size, 6)
+    assert_array_equal(nearest(points, k=9), brute_force(points, None, 9))
+
+
+@pytest.mark.parametrize("kind", [every_scale, overflowing, tiny])
+def test_a_user_who_makes_numpy_strict_gets_the_same_answers(path, kind, rng):
+    points = kind(rng, 120, 6)
+    expected, tree = brute_force(points, None, 5), single_linkage(points)
+    with np.errstate(all="raise"):
+        assert_array_equal(nearest(points), expected)
+        assert hypersphere_clusters(points, tree.heights[9]) == tree.cut(tree.heights[9])
 
 
 def test_tight_groups_far_apart_keep_a_point_on_the_circle(path, monkeypatch):
