@@ -9,12 +9,13 @@ from course_lib.arrays import Floats, Indices
 from course_lib.search.brute_force import Nearest
 from course_lib.search.candidates import CandidateSearch
 from course_lib.search.estimates import Frame, sample
+from course_lib.search.ranking import true_cells
 from course_lib.search.spaces import Normed
 
 EDGE = 1e140  # Pulling points in to here keeps squares finite, and can only shorten a distance.
 ERROR = 1e-13  # Its sums round in another order than ours, over at most a few dozen features.
 UNDERFLOW = 1e-150
-MAX_TIES, SPARE_GROWTH = 512, 4
+MAX_TIES, SPARE_GROWTH, FIRST_IN_REACH = 512, 4, 32
 LEAF_SIZE, ORDERING_LEAF_SIZE = 16, 256
 MAX_BATCH, BATCH_VALUES = 4096, 200_000
 TRIALS, TRIAL_QUERIES, TRIAL_K = 9, 6, 6  # A point finds itself at once, so k = 1 proves nothing.
@@ -65,21 +66,27 @@ class KdTree(CandidateSearch):
         return found
 
     def closest(self, batch: slice, radius: float) -> tuple[Indices, Indices]:
-        limit = self.upper_bound(batch, self.space.length(radius))
-        _, places = self.tree.query(
-            self._queries(batch), p=self.space.norm, distance_upper_bound=limit
-        )
+        places = self._in_reach(self._queries(batch), radius, 1)[:, 0]
         close = places < len(self.columns)
         return self.rows[batch][close], self.columns[places[close]]
 
     def close_pairs(self, batch: slice, radius: float) -> tuple[Indices, Indices]:
-        limit = self.upper_bound(batch, self.space.length(radius))
-        close = _tree(self._queries(batch)).sparse_distance_matrix(
-            self.tree, limit, p=self.space.norm, output_type="ndarray"
-        )
-        a, b = self.rows[batch][close["i"]], self.columns[close["j"]]
-        higher = np.flatnonzero(a < b)
-        return a[higher], b[higher]
+        """Ask for a few, and again for more where all were in reach. Its own listing is slower."""
+        rows, queries, most, found = self.rows[batch], self._queries(batch), FIRST_IN_REACH, []
+        while len(rows):
+            places = self._in_reach(queries, radius, most)
+            full = places[:, -1] < len(self.columns)
+            a, b = true_cells((places < len(self.columns)) & ~full[:, None])
+            found.append((rows[a], self.columns[places[a, b]]))
+            rows, queries, most = rows[full], queries[full], SPARE_GROWTH * most
+        a, b = map(np.concatenate, zip(*found, strict=True))
+        return a[a < b], b[a < b]
+
+    def _in_reach(self, queries: Floats, radius: float, most: int) -> Indices:
+        """The places of the nearest that may be within the radius, then places past the end."""
+        limit = self.upper_bound(None, self.space.length(radius))
+        _, places = self.tree.query(queries, most, p=self.space.norm, distance_upper_bound=limit)
+        return places.reshape(-1, most)
 
     def _queries(self, batch: Any) -> Floats:
         return self._scaled(self.space.positions[1], self.rows[batch])

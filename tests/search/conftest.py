@@ -5,6 +5,7 @@ from course_lib import linkage
 from course_lib.search import (
     balls,
     brute_force,
+    kdtree,
     planner,
     questions,
     scan,
@@ -12,7 +13,6 @@ from course_lib.search import (
     spaces,
     symmetric_scan,
 )
-from course_lib.search.kdtree import KdTree
 
 PATHS = [
     "tree",
@@ -47,6 +47,7 @@ def path(request, monkeypatch):
         (planner, "SYMMETRIC_NEIGHBOR_NS", 1),
         (symmetric_scan, "BLOCK", 40),
         (scan, "MIN_WIDTH", 5_000 if name == "scan in one tile" else 40),
+        (kdtree, "FIRST_IN_REACH", 2),
         (scan, "OPENING_COST", 2),
         (scan, "OPENED_VALUES", 5_000),
         (scan, "TILE_CELLS", 5_000),
@@ -60,7 +61,7 @@ def path(request, monkeypatch):
 
     def tree(self, space, rows, columns):
         if name == "tree" and self.cluster is None and len(rows) and len(columns):
-            return KdTree(space, rows, columns, self.k)
+            return kdtree.KdTree(space, rows, columns, self.k)
 
     usual = planner.Plan._scan_pays
     precision = {"tree": None, "brute force": None, "float64 scan": np.float64}.get(
