@@ -39,7 +39,7 @@ class Cells:
         typing = csv.ConvertOptions(column_types=wanted, include_columns=wanted, null_values=[""])
         typing.check_utf8 = False
         table = csv.read_csv(_arrow().BufferReader(text), reading, parsing, typing)
-        return [cls(column.chunk(0)) for column in table] if len(table) else []
+        return list(map(cls, table)) if len(table) else []
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Cells":
@@ -49,7 +49,7 @@ class Cells:
 
     @classmethod
     def chain(cls, parts: Iterable["Cells"]) -> "Cells":
-        return cls(_arrow().concat_arrays([part.array for part in parts]))
+        return cls(_arrow().chunked_array([x for part in parts for x in _pieces(part.array)]))
 
     def __len__(self) -> int:
         return len(self.array)
@@ -71,12 +71,13 @@ class Cells:
 
     def where(self, mask: NDArray[np.bool_]) -> "Cells":
         bits = _from_buffers("bool", len(mask), np.packbits(mask, bitorder="little"))
-        return self if mask.all() else Cells(self.array.filter(bits))
+        return self if mask.all() else Cells(_joined(self.array.filter(bits)))
 
     def are_filled(self) -> NDArray[np.bool_]:
         if self.is_text:
-            return np.from_dlpack(_arrow().compute.binary_length(self.array)) > 0
-        return _as_mask(self.array.is_valid())
+            return np.from_dlpack(_joined(_arrow().compute.binary_length(self.array))) > 0
+        has_gaps = self.array.null_count > 0
+        return _as_mask(self.array.is_valid()) if has_gaps else np.ones(len(self), bool)
 
     def equal(self, text: str) -> NDArray[np.bool_]:
         return _as_mask(_arrow().compute.equal(self.array, Cells.of([text]).array[0]))
@@ -87,13 +88,13 @@ class Cells:
 
     def has(self, characters: str) -> bool:
         """Say whether any cell holds any of these characters."""
-        text = self.array.buffers()[2].to_pybytes() if self.is_text else b""
-        # One byte is found far faster than several.
-        return any(code[:1] in text and code in text for code in map(str.encode, characters))
+        texts = (piece.buffers()[2].to_pybytes() for piece in _pieces(self.array))
+        codes = list(map(str.encode, characters))  # One byte is found far faster than several.
+        return self.is_text and any(x[:1] in text and x in text for text in texts for x in codes)
 
     def numbered(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """Number the different cells as they appear. Return the numbers, and mark each first."""
-        numbers = np.from_dlpack(self.array.dictionary_encode().indices)
+        numbers = np.from_dlpack(_joined(self.array).dictionary_encode().indices)
         return numbers, np.diff(np.maximum.accumulate(numbers), prepend=np.int32(-1)) > 0
 
     def floats(self, decimal: str = ".") -> NDArray[np.float64]:
@@ -101,7 +102,7 @@ class Cells:
         replace = _arrow().compute.replace_substring
         array = self.array if decimal == "." else replace(self.array, decimal, ".")
         array[:_FIRST_FEW].cast("float64")  # Arrow tries every cell before it fails.
-        return np.from_dlpack(array.cast("float64"))
+        return np.from_dlpack(_joined(array.cast("float64")))
 
 
 def in_parallel(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
@@ -125,8 +126,17 @@ def _from_buffers(kind: str, count: int, *data: Any) -> Any:
     return _arrow().Array.from_buffers(_arrow().type_for_alias(kind), count, buffers)
 
 
+def _pieces(array: Any) -> list[Any]:
+    """A column stays in the pieces that were parsed, because a copy of a long one is slow."""
+    return getattr(array, "chunks", [array]) or [_arrow().nulls(0, array.type)]
+
+
+def _joined(array: Any) -> Any:
+    return _arrow().concat_arrays(_pieces(array))
+
+
 def _as_mask(array: Any) -> NDArray[np.bool_]:
-    bits = np.frombuffer(array.buffers()[1], np.uint8)
+    bits = np.frombuffer(_joined(array).buffers()[1], np.uint8)
     return np.unpackbits(bits, count=len(array), bitorder="little").view(bool)
 
 

@@ -22,7 +22,7 @@ class Grid:
         self.source, self.header = source, header
         lines, parts, misfits = zip(*source.blocks(header, types), strict=True)
         self.lines = np.concatenate(lines)
-        self.columns = {i: Cells.chain(part.pop(0) for part in parts) for i in types}
+        self.columns = dict(zip(types, map(Cells.chain, zip(*parts, strict=True)), strict=True))
         self.corner = next((i for i, x in self.columns.items() if x.are_filled().any()), 0)
         whole = {row.line: row for rows in misfits for row in rows}
         odd = self._odd_labels(suspect) | (self.lines <= header.line + _MOST_UNIT_ROWS)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ class TextFile(Source):
     open_bytes: Callable[[], AbstractContextManager[Any]]
 
     def decode(self, encoding: str | None, start: int = 0) -> io.BytesIO:
-        """Keep the file in memory as UTF-8, and return it from `start`, where it was not yet."""
+        """Convert the file to UTF-8 from the byte `start` on. Keep it, and return that part."""
         with self.open_bytes() as stream:
             before, raw = stream.read(start), stream.read()
         if not (codec := encoding or _usual_encoding(raw)):
@@ -72,14 +72,15 @@ class TextFile(Source):
             yield from rows
 
     def blocks(self, header: Row, types: dict[int, str]) -> list[Block]:
-        def parse(numbered: tuple[int, bytes]) -> tuple[bytes, int, list[Cells]]:
-            chunk, skip = numbered[1], 0 if numbered[0] else above
+        def parse(job: tuple[bytes, int]) -> tuple[bytes, int, list[Cells]]:
+            chunk, skip = job
             return chunk, skip, dialect.parse_regular(chunk, skip, self.delimiter, width, types)
 
         above = next((row.line - 1 for row in self.top if row.line > header.line), 0)
         line, width, blocks = 1, len(header.cells), []
         size = min(_CHUNK_PER_COLUMN * max(width, _FEWEST_COLUMNS), self.size)
-        parsed = in_parallel(parse, enumerate(self._chunks(size)))
+        skips = chain([above], repeat(0))
+        parsed = in_parallel(parse, zip(self._chunks(size), skips, strict=False))
         for chunk, skip, columns in parsed:
             if columns:
                 lines = np.arange(line + skip, line := line + skip + len(columns[0]), dtype=np.intc)
@@ -93,9 +94,9 @@ class TextFile(Source):
         return blocks
 
     def _chunks(self, size: int = 0) -> Iterator[Any]:
-        """Yield whole lines, tidied and in UTF-8: about `size` bytes at a time, or else a few."""
+        """Yield whole lines in tidy UTF-8: `size` bytes at a time, or the top and then more."""
         with self.open_bytes() as stream, Progress(self.name, self.size, "B") as progress:
-            while chunk := _read_lines(stream, size):
+            while chunk := _read_lines(stream, size or progress.done):
                 try:
                     text = chunk if chunk.isascii() else self.tidy(chunk.decode()).encode()
                 except UnicodeDecodeError:

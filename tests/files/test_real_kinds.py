@@ -235,6 +235,17 @@ def test_a_stray_quote_swallows_no_rows(save):
         read_table(save('name,x\n"A,1\nB,2\n"C",3\n'))
 
 
+def test_quotes_inside_a_name_in_columns_that_are_lined_up(save):
+    table = read_table(save('name,land,time\n"T. "Eddie" Tolan",   "USA",  10.3\n'))
+    assert (table.names, table["land"]) == (['T. "Eddie" Tolan'], ["USA"])
+
+
+def test_a_quote_that_is_never_closed_above_a_long_table(save):
+    rows = "".join(f"FIN,V.{i},1\n" for i in range(300))
+    with pytest.raises(ValueError, match=r"line 1: .* never closed"):
+        Dataset.from_download(save(f'"Title\nCountry Code,Series Code,2020\n{rows}'))
+
+
 def test_rows_of_a_sheet(save):
     assert read_rows(save("sep=;\n\nid; mark \n;\na;7,5\n")) == [
         (3, ["id", "mark"]),

@@ -56,6 +56,7 @@ class Observations:
         source, headings, grid = header.source, header.row.cells, _read_grid(header)
         places = [i for i in header.values if i not in header.unread]
         positions, parts = zip(*in_parallel(_filled, map(grid.columns.pop, places)), strict=True)
+        release_memory()
         in_rows = ([grid.columns[i] for i in its] for its in header.in_rows.values())
         labelled = dict(zip(header.in_rows, in_parallel(_labels, in_rows), strict=True))
         grid.columns.clear()
