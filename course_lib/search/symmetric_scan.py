@@ -54,8 +54,8 @@ class SymmetricScan(Scan):
         tile = self.estimates.room("tile", GROUP * count, width)
         self.estimates.fill(tile[: len(order)], down.queries[order], across.queries)
         tile[len(order) :] = np.inf
-        members = tile.reshape(GROUP, -1)
-        minima = members.min(axis=0).reshape(count, width)
+        members, minima = tile.reshape(GROUP, -1), self.estimates.room("minima", count, width)
+        members.min(axis=0, out=minima.ravel())
         highest = np.maximum(across.limits, limits.max(axis=0)[:, None])
         groups, columns = true_cells(minima < highest)
         values = members.take(groups * width + columns, axis=1)
