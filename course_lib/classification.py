@@ -119,23 +119,26 @@ def accuracy_by_k(
     ks = as_counts(ks)
     distances, neighbors = nearest(points, k=max(ks), distance=distance)
     weights = closeness(distances) if weighted else np.ones(distances.shape)
+    votes = labels[neighbors]  # A row for each point, with the nearest voter first.
 
-    # One more voter joins a point's poll at each step, so right[k - 1] counts the wins with k.
-    right = [0] * neighbors.shape[1]  # One count for each column of neighbors.
-    for point, truth in enumerate(labels.tolist()):
-        votes, vote_weights = labels[neighbors[point]].tolist(), weights[point].tolist()
-        poll: dict[Any, float] = {}
-        winner = votes[0]
-        for step, vote in enumerate(votes):
-            total = poll.get(vote, 0) + vote_weights[step]
-            poll[vote] = total
-            # Has a rival caught up? TIE is a tiny number, which allows for rounding.
-            if vote != winner and total >= poll[winner] * (1 - TIE):
-                winner = leader(poll)
-            if winner == truth:
-                right[step] += 1
-    # A k beyond the number of neighbors gets the last count.
-    return {k: right[min(k, len(right)) - 1] / len(labels) for k in ks}
+    # Column k - 1 of these two tables is about the poll of the k nearest voters.
+    leading_total = np.zeros(votes.shape)
+    is_right = np.zeros(votes.shape, dtype=bool)  # Is the leading label the point's own?
+    counted = np.zeros(votes.shape, dtype=bool)  # Which votes have had their turn.
+    while not counted.all():  # Each round counts one more label in every row.
+        voter = counted.argmin(axis=1)  # Each row's first False: its nearest uncounted voter.
+        label = votes[np.arange(len(votes)), voter]  # That voter's label, one for each row.
+        agrees = votes == label[:, None]
+        total = np.cumsum(weights * agrees, axis=1)  # A running sum along each row.
+        # In a tie, the label with the nearer voter keeps the lead. TIE allows for rounding.
+        takes_lead = total * (1 - TIE) > leading_total
+        leading_total = np.where(takes_lead, total, leading_total)
+        is_right = np.where(takes_lead, (label == labels)[:, None], is_right)
+        counted = counted | agrees
+
+    accuracies = is_right.mean(axis=0).tolist()
+    # A k beyond the number of neighbors gets the last accuracy.
+    return {k: accuracies[min(k, len(accuracies)) - 1] for k in ks}
 
 
 def spread_labels(

@@ -1,7 +1,9 @@
 import json
 from collections import Counter
+from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -77,6 +79,8 @@ def test_labels_come_back_as_they_were_given():
         (lambda: classify([0, 1], "ab"), "labels must be a list"),
         (lambda: classify([0, 1], [["a"], ["b"]]), "one flat list"),
         (lambda: classify([0], ["a"]), "no neighbors"),
+        (lambda: classify([0, 1], ["a", pd.NaT]), "labels row 1 is missing"),
+        (lambda: accuracy_by_k([0, 1], [1, Decimal("NaN")], [1]), "labels row 1 is missing"),
         (lambda: accuracy_by_k([0], ["a"], [1]), "no neighbors"),
         (lambda: accuracy_by_k([0, 1], ["a", "b"], 5), "ks must list"),
         (lambda: accuracy_by_k([0, 1], ["a", "b"], range(3)), "Each k in ks"),

@@ -146,9 +146,10 @@ def _without_objects(cells: NDArray[Any], source: Any, name: str) -> Floats:
 
 
 def is_missing(cell: Any) -> bool:
-    if isinstance(cell, float | np.floating):
-        return bool(np.isnan(cell))
-    return cell is None or type(cell).__name__ == "NAType"  # pandas.NA, without importing pandas.
+    if cell is None or type(cell).__name__ == "NAType":  # pandas.NA, without importing pandas.
+        return True
+    differs = cell != cell  # Only NaN does, of any type, and a missing date.
+    return differs is True or differs is np.True_
 
 
 def locate(source: Any, name: str, position: tuple[int, ...]) -> str:
