@@ -115,26 +115,32 @@ def accuracy_by_k(
     >>> accuracy_by_k([0, 1, 10, 11], ["low", "low", "high", "high"], ks=[1, 3])
     {1: 1.0, 3: 0.0}
     """
-    points, labels = as_labeled(points, labels, alone=True)  # These two check the input.
+    # These two check the input. With no queries, the points are alone and must ask each other.
+    points, labels = as_labeled(points, labels, alone=True)
     ks = as_counts(ks)
     distances, neighbors = nearest(points, k=max(ks), distance=distance)
+    # A weighted vote counts in proportion to 1 / distance.
     weights = closeness(distances) if weighted else np.ones(distances.shape)
     votes = labels[neighbors]  # A row for each point, with the nearest voter first.
+    truth = labels.reshape(-1, 1)  # A column, so that each row is compared with its own label.
 
-    # Column k - 1 of these two tables is about the poll of the k nearest voters.
+    # In these two tables, column 0 is about the poll with k = 1, column 1 about k = 2, and so on.
     leading_total = np.zeros(votes.shape)
-    is_right = np.zeros(votes.shape, dtype=bool)  # Is the leading label the point's own?
-    counted = np.zeros(votes.shape, dtype=bool)  # Which votes have had their turn.
-    while not counted.all():  # Each round counts one more label in every row.
-        voter = counted.argmin(axis=1)  # Each row's first False: its nearest uncounted voter.
-        label = votes[np.arange(len(votes)), voter]  # That voter's label, one for each row.
-        agrees = votes == label[:, None]
-        total = np.cumsum(weights * agrees, axis=1)  # A running sum along each row.
-        # In a tie, the label with the nearer voter keeps the lead. TIE allows for rounding.
+    is_right = np.full(votes.shape, False)  # Is the leading label the true one?
+
+    counted = np.full(votes.shape, False)
+    while not counted.all():  # Count one more label in each row, for every k at once.
+        voters = counted.argmin(axis=1)  # Each row's first False: its nearest uncounted voter.
+        label = votes[np.arange(len(votes)), voters]  # votes[row, voters[row]], for every row.
+        label = label.reshape(-1, 1)
+        agrees = votes == label
+        counted[agrees] = True
+        total = np.cumsum(weights * agrees, axis=1)  # True, False, True gives 1, 1, 2.
+        # Nearer labels had their turn first, and win a tie. TIE is tiny, and allows for rounding.
         takes_lead = total * (1 - TIE) > leading_total
+        # np.where(test, a, b) is "a if test else b", cell by cell.
         leading_total = np.where(takes_lead, total, leading_total)
-        is_right = np.where(takes_lead, (label == labels)[:, None], is_right)
-        counted = counted | agrees
+        is_right = np.where(takes_lead, label == truth, is_right)
 
     accuracies = is_right.mean(axis=0).tolist()
     # A k beyond the number of neighbors gets the last accuracy.
