@@ -84,7 +84,8 @@ class Cells:
 
     def match(self, pattern: str) -> NDArray[np.bool_]:
         """Mark the cells that a regular expression matches whole."""
-        return _as_mask(_arrow().compute.match_substring_regex(self.array, f"^(?:{pattern})$"))
+        whole = _joined(self.array)  # Arrow would compile the pattern again for each piece.
+        return _as_mask(_arrow().compute.match_substring_regex(whole, f"^(?:{pattern})$"))
 
     def has(self, characters: str) -> bool:
         """Say whether any cell holds any of these characters."""
