@@ -1,4 +1,4 @@
-"""Every lesson works as a lone notebook on Colab's libraries, and upgrades none of them.
+"""Every lesson works as a lone notebook on Colab's libraries, and upgrades only chardet.
 
 This is Colab's Python and library versions, not Colab: its page and its own modules are absent.
 """
@@ -13,6 +13,7 @@ import pytest
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 
 from course_lib.cli import main
 from course_lib.exercises.handouts import shipped_notebooks, solve
@@ -25,9 +26,15 @@ LESSONS = [path.stem for path in shipped_notebooks()]
 PYTHON = "3.13"
 COLAB = """
     ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 jupyter_client==7.4.9
-    numpy==2.1.3 scipy==1.16.3 matplotlib==3.10.0
+    numpy==2.1.3 scipy==1.16.3 matplotlib==3.10.0 chardet==5.2.0 requests==2.32.4
 """
 OF_THE_SAME_AGE = "pandas==2.2.3 pyarrow==18.1.0 scikit-learn==1.6.1"
+READ_EXCEL_CSV = """
+from course_lib import read_table
+with open("own.csv", "w", encoding="cp1252") as file:
+    file.write("name,x\\nCuraçao,1\\nPeru,2\\n")
+print(read_table("own.csv").names[0])
+"""
 SLIDER = "application/vnd.jupyter.widget-view+json"
 
 
@@ -64,15 +71,18 @@ def colab(tmp_path_factory):
     before = versions(python)
     first = nbformat.read(folder / "handouts" / f"{LESSONS[0]}.ipynb", as_version=4)
     first.cells = [cell for cell in first.cells if cell.cell_type == "code"][:2]
-    run_alone(first, python, tmp_path_factory.mktemp("first"))
+    # Colab's own modules import requests, and with it chardet, before any cell runs.
+    first.cells = [new_code_cell("import requests"), *first.cells, new_code_cell(READ_EXCEL_CSV)]
+    outputs = run_alone(first, python, tmp_path_factory.mktemp("first"))
+    assert outputs[-1].text == "Curaçao\n"
     return python, before, folder / "handouts"
 
 
-def test_the_install_cell_changes_no_library(colab):
+def test_the_install_cell_changes_no_other_library(colab):
     python, before, _ = colab
     after = versions(python)
     assert "course-lib" in after.keys() - before.keys()
-    assert before.items() <= after.items()
+    assert {name for name in before if before[name] != after[name]} == {"chardet"}
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
