@@ -117,7 +117,9 @@ class Estimates:
 
     def fill(self, tile: np.ndarray, down: Copies, across: Copies) -> None:
         """Estimate every pair. Either side may be the queries."""
-        if self.power == 2:
+        if self.power == 2 and len(down) < len(across):  # The shorter side's factors cost less.
+            np.matmul(down.factors, across.table.T, out=tile)
+        elif self.power == 2:
             np.matmul(down.table, across.factors.T, out=tile)
         else:
             a, b = (np.asfortranarray(each.table[:, :-2]) for each in (down, across))

@@ -15,7 +15,7 @@ from course_lib.search.spaces import Normed
 EDGE = 1e140  # Pulling points in to here keeps squares finite, and can only shorten a distance.
 ERROR = 1e-13  # Its sums round in another order than ours, over at most a few dozen features.
 UNDERFLOW = 1e-150
-MAX_TIES, SPARE_GROWTH, FIRST_IN_REACH = 512, 4, 32
+MAX_TIES, SPARE_GROWTH, FEW_IN_REACH = 512, 4, 16
 LEAF_SIZE, ORDERING_LEAF_SIZE = 16, 256
 MAX_BATCH, BATCH_VALUES = 4096, 200_000
 TRIALS, TRIAL_QUERIES, TRIAL_K = 9, 6, 6  # A point finds itself at once, so k = 1 proves nothing.
@@ -71,15 +71,17 @@ class KdTree(CandidateSearch):
         return self.rows[batch][close], self.columns[places[close]]
 
     def close_pairs(self, batch: slice, radius: float) -> tuple[Indices, Indices]:
-        """Ask for a few, and again for more where all were in reach. Its own listing is slower."""
-        rows, queries, most, found = self.rows[batch], self._queries(batch), FIRST_IN_REACH, []
-        while len(rows):
-            places = self._in_reach(queries, radius, most)
-            full = places[:, -1] < len(self.columns)
-            a, b = true_cells((places < len(self.columns)) & ~full[:, None])
-            found.append((rows[a], self.columns[places[a, b]]))
-            rows, queries, most = rows[full], queries[full], SPARE_GROWTH * most
-        a, b = map(np.concatenate, zip(*found, strict=True))
+        """Asking for the few nearest is quickest. Crowded circles are listed tree against tree."""
+        rows, queries = self.rows[batch], self._queries(batch)
+        places = self._in_reach(queries, radius, FEW_IN_REACH)
+        crowded = places[:, -1] < len(self.columns)
+        a, b = true_cells((places < len(self.columns)) & ~crowded[:, None])
+        limit = self.upper_bound(batch, self.space.length(radius))
+        others = _tree(queries[crowded]).sparse_distance_matrix(
+            self.tree, limit, p=self.space.norm, output_type="ndarray"
+        )
+        b = self.columns[np.append(places[a, b], others["j"])]
+        a = np.append(rows[a], rows[crowded][others["i"]])
         return a[a < b], b[a < b]
 
     def _in_reach(self, queries: Floats, radius: float, most: int) -> Indices:

@@ -136,8 +136,9 @@ class Scan(CandidateSearch):
 
     def _tiles(self, batch: slice, first: int = 0) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each tile's first column, and its estimates, with a row for each query."""
+        queries = self.queries[batch]
         for start in range(first, len(self.columns), self.width):
-            yield start, self._tile(self.queries[batch], self.points[start : start + self.width])
+            yield start, self._tile(queries, self.points[start : start + self.width])
 
     def _tile(self, down: Copies, across: Copies, room: str = "tile") -> np.ndarray:
         tile = self.estimates.room(room, len(down), len(across))

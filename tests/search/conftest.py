@@ -47,7 +47,7 @@ def path(request, monkeypatch):
         (planner, "SYMMETRIC_NEIGHBOR_NS", 1),
         (symmetric_scan, "BLOCK", 40),
         (scan, "MIN_WIDTH", 5_000 if name == "scan in one tile" else 40),
-        (kdtree, "FIRST_IN_REACH", 2),
+        (kdtree, "FEW_IN_REACH", 2),
         (scan, "OPENING_COST", 2),
         (scan, "OPENED_VALUES", 5_000),
         (scan, "TILE_CELLS", 5_000),
