@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -115,6 +116,10 @@ def _read_lines(stream: Any, size: int) -> bytearray:
 
 def _usual_encoding(raw: bytes) -> str | None:
     """Return the encoding of bytes that are not UTF-8, unless another script is far likelier."""
+    # Colab has loaded its own, older chardet before a handout's first cell upgrades it.
+    if getattr(sys.modules.get("chardet"), "__version__", "").startswith("5."):
+        for name in [name for name in sys.modules if name.partition(".")[0] == "chardet"]:
+            del sys.modules[name]
     from chardet import detect_all
 
     options: dict = {"include_encodings": _USUAL + _RIVALS, "compat_names": False}

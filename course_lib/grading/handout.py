@@ -52,9 +52,7 @@ if importlib.util.find_spec("course_lib") is None:
         done = subprocess.run(pip + wanted, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"The course was not installed.\\n{{done.stderr}}")
-    importlib.invalidate_caches()
-    for name in [name for name in sys.modules if name.partition(".")[0] == "chardet"]:
-        del sys.modules[name]  # An older release of it may be loaded already."""
+    importlib.invalidate_caches()"""
 
 
 def shipped(name: str) -> dict[str, Any] | None:
