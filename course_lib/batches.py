@@ -40,7 +40,7 @@ def ceil_divide(total: int, size: int) -> int:
 
 
 def even_size(count: int, most: int) -> int:
-    """A size for batches that leaves no short one, and no thread idle at the end."""
+    """A size of about `most` or less that shares the items evenly among the threads."""
     batches = ceil_divide(count, most)
     batches += -batches % _blas().cores if batches > 1 else 0
     return ceil_divide(count, batches * VECTOR) * VECTOR

@@ -281,3 +281,9 @@ def test_a_credit_above_a_narrow_table_of_one_year(save):
     assert (table.names, table.columns) == (["A", "B", "C"], ["2020"])
     with pytest.raises(ValueError, match="header=1 or header=2"):
         read_table(save("Source,Eurostat\ncity,2020\nA,1\nB,2\nC,3\n"))
+
+
+def test_a_table_gives_the_same_z_scores_as_its_rows_to_the_last_bit(save):
+    rows = np.random.default_rng(0).normal(size=(200, 3)).round(4).tolist()
+    table = read_table(save("a,b,c\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows)))
+    assert np.array_equal(z_scores(table), z_scores(rows))

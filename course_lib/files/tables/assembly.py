@@ -33,7 +33,8 @@ def assemble(columns: Columns, count: int, names: str | None, notes: list[str]) 
         row_names = [name or f"row {row}" for row, name in enumerate(row_names, 1)]
     if names == first and len(set(row_names)) == count:
         del words[first]  # Any other column, or one with repeats, may also be wanted as labels.
-    values = np.array(list(numbers.values())).reshape(-1, count).T
+    # Stored row by row, like a list of rows, so that sums round in the same way.
+    values = np.column_stack([np.empty((count, 0)), *numbers.values()])
     labels = {heading: _labels(cells) for heading, cells in words.items()}
     return Table(row_names, list(numbers), values, labels, names, notes)
 
